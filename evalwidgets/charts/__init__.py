@@ -1,0 +1,1 @@
+"""Pure functions from metrics to frozen descriptions of charts and tables."""

@@ -1,0 +1,1 @@
+"""Every formula, once, as immutable values. Loads no widget or plot library."""

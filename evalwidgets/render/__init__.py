@@ -1,0 +1,1 @@
+"""Descriptions turned into bqplot figures, matplotlib figures or HTML. Knows nothing of ROC."""

@@ -1,0 +1,1 @@
+"""Lessons composed from the widgets."""

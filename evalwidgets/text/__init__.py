@@ -1,0 +1,1 @@
+"""Number formats, wording per language and escaping."""

@@ -1,0 +1,1 @@
+"""Traits, gestures and layout. Holds no formula."""
