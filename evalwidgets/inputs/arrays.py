@@ -1,0 +1,155 @@
+"""Lists, arrays, series, tensors and column names, turned into checked NumPy arrays."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError, listing, refuse_rows
+
+# Whole numbers up to here are exact as float64.
+EXACT_INTEGERS = 2**53
+
+
+def comes_from(value: Any, package: str) -> bool:
+    """Tell whether `value` is one of `package`'s objects, without importing the package."""
+    return package in sys.modules and any(
+        kind.__module__.partition(".")[0] == package for kind in type(value).__mro__
+    )
+
+
+def column_names(value: Any) -> list[Any] | None:
+    """Return a frame's column names, or None for anything without names of its own."""
+    columns = getattr(value, "columns", None)
+    return None if columns is None or type(columns).__name__ == "RangeIndex" else list(columns)
+
+
+def resolve(value: Any, name: str, data: Any) -> Any:
+    """Return `value`, or the column or columns of `data` that it names."""
+    several = isinstance(value, list) and name == "y_score" and value and isinstance(value[0], str)
+    if not isinstance(value, str) and not (several and data is not None):
+        return value
+    if data is None:
+        raise InputError(f"{name} is the text {value!r}. To use it as a column name, pass data=.")
+    known = list(data) if isinstance(data, dict) else column_names(data) or []
+    for wanted in value if several else [value]:
+        if wanted not in known:
+            raise InputError(f"{name}={wanted!r} is not a column of data: {listing(known, 20)}.")
+    return data[value]
+
+
+def aligned(data: Any = None, /, **arguments: Any) -> list[Any]:
+    """Resolve column names and check that the arguments describe the same rows.
+
+    Rows pair up by position. Arguments that are None pass through.
+    """
+    values = [resolve(value, name, data) for name, value in arguments.items()]
+    given = [pair for pair in zip(arguments, values, strict=True) if pair[1] is not None]
+    lengths = [length_of(value, name) for name, value in given]
+    for (name, _), length in zip(given, lengths, strict=True):
+        if length != lengths[0]:
+            raise InputError(
+                f"{given[0][0]} has {lengths[0]:,} rows but {name} has {length:,}. "
+                "Pass one entry for each row in both."
+            )
+    if lengths and lengths[0] == 0:
+        raise InputError(f"{given[0][0]} is empty. Pass at least one row.")
+    indexed = [(name, value.index) for name, value in given if _has_index(value)]
+    for position, second in enumerate(indexed):
+        for first in indexed[:position]:
+            _refuse_shuffled_index(*first, *second)
+    return values
+
+
+def length_of(value: Any, name: str) -> int:
+    """Return the number of rows in `value`, refusing anything that has no rows in order."""
+    if not isinstance(value, set | frozenset | dict):
+        try:
+            return len(value)
+        except TypeError:
+            pass
+    raise InputError(
+        f"{name} must be a list, array or series with one entry a row, got {type(value).__name__}."
+    )
+
+
+def _has_index(value: Any) -> bool:
+    return comes_from(value, "pandas") and hasattr(value, "iloc")
+
+
+def _refuse_shuffled_index(first_name: str, first: Any, name: str, index: Any) -> None:
+    if first.equals(index) or not (index.isin(first).all() and first.isin(index).all()):
+        return
+    moved = np.asarray(first != index)
+    raise InputError(
+        f"{first_name} and {name} have the same index in different orders: {moved.sum():,} rows "
+        f"differ, the first at row {moved.argmax()}. Pass {name}.loc[{first_name}.index] to pair "
+        f"them by index, or {name}.to_numpy() to pair them by position."
+    )
+
+
+def as_array(value: Any, name: str) -> np.ndarray:
+    """Return `value` as an array, which may share its memory. A single column becomes a vector."""
+    if value is None:
+        raise InputError(f"{name} is None. Pass a list, array or series with one entry a row.")
+    if isinstance(value, np.ma.MaskedArray):
+        refuse_rows(np.ma.getmaskarray(value), name, "masked value", "Drop or fill those rows.")
+    if hasattr(value, "detach"):  # A tensor that tracks gradients refuses to convert.
+        value = value.detach().cpu()
+        value = (value.float() if "bfloat16" in str(value.dtype) else value).numpy()
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind in "US" and isinstance(value, list | tuple):
+            array = np.array(value, dtype=object)  # NumPy turns [1, "1", nan] into three strings.
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths. Pass a regular array.") from None
+    return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
+
+
+def as_numbers(value: Any, name: str, *, ndim: tuple[int, ...] = (1,)) -> np.ndarray:
+    """Return `value` as real numbers in their own type, with none missing."""
+    array = as_array(value, name)
+    if array.ndim not in ndim:
+        wanted = " or ".join(("one number a row", "a 2-D array")[count - 1] for count in ndim)
+        raise InputError(f"{name} has shape {array.shape}. Pass {wanted}.")
+    if array.dtype.kind == "O":
+        array = _numbers_from_objects(array, name)
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name} must hold numbers, got {array.dtype}. Convert it to float first.")
+    if array.dtype.kind == "f" and array.size and np.isnan(array.min()):
+        refuse_rows(
+            np.isnan(array), name, "missing (NaN) value", "Drop those rows or fill them in."
+        )
+    return array.astype(np.float64) if array.dtype.itemsize > 8 else array
+
+
+def _numbers_from_objects(array: np.ndarray, name: str) -> np.ndarray:
+    import pandas as pd
+
+    is_text = np.frompyfunc(lambda entry: isinstance(entry, str | bytes), 1, 1)
+    refuse_rows(is_text(array).astype(bool), name, "text value", "Convert it to numbers first.")
+    try:
+        return np.where(pd.isna(array), np.nan, array).astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold one number an entry: {error}.") from None
+
+
+def as_amounts(value: Any, name: str, *, ndim: int = 1) -> np.ndarray:
+    """Return finite amounts of 0 or more: int64 if all are whole, else float64."""
+    array = as_numbers(value, name, ndim=(ndim,))
+    if array.size and array.min() < 0:
+        refuse_rows(array < 0, name, "negative value", "Every entry must be 0 or more.")
+    total = array.sum(dtype=np.float64)
+    if np.isinf(total):
+        refuse_rows(np.isinf(array), name, "infinite value", "Every entry must be finite.")
+    if total == 0:
+        raise InputError(f"{name} is all zero, so it is empty. Make at least one entry positive.")
+    whole = array.dtype.kind != "f" or all(
+        np.array_equal(part, np.floor(part)) for part in (array[:64], array)
+    )
+    return array.astype(np.int64 if whole and total < EXACT_INTEGERS else np.float64, copy=False)
+
+
+def as_weights(sample_weight: Any) -> np.ndarray | None:
+    """Return checked row weights, or None if there are none."""
+    return None if sample_weight is None else as_amounts(sample_weight, "sample_weight")

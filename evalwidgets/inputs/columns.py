@@ -1,0 +1,54 @@
+"""Which class each column of a score matrix belongs to."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .arrays import column_names
+from .errors import InputError, listing
+from .labels import Labels, as_label_list, binary_pair, in_order, plain
+
+
+def column_classes(
+    y_score: Any, width: int, truth: Labels, score_labels: Any = None, also: Sequence[Any] = ()
+) -> tuple[Any, ...]:
+    """Return the class of each of `y_score`'s `width` columns.
+
+    They follow `score_labels`, else a frame's column names where those are the labels, else the
+    sorted labels. `also` holds classes known from other arguments, which the truth may lack.
+    """
+    seen = truth.seen()
+    if score_labels is not None:
+        return _covering(as_score_labels(score_labels, width), seen, "score_labels")
+    known = {str(label): label for label in (*also, *truth.classes)}
+    names = [known.get(str(plain(name)), plain(name)) for name in column_names(y_score) or ()]
+    if set(names) & set(seen):
+        return _covering(as_label_list(names, "y_score's columns"), seen, "y_score's column names")
+    for classes in (seen, truth.classes, (*truth.classes, *also), binary_pair(seen) or ()):
+        if len(set(classes)) == width:
+            return in_order({"y_true": classes})
+    raise InputError(
+        f"y_score has {width:,} columns but y_true has {len(seen):,} classes: {listing(seen)}. "
+        "Pass score_labels= with the class of each column, such as the estimator's classes_."
+    )
+
+
+def as_score_labels(score_labels: Any, width: int) -> tuple[Any, ...]:
+    """Return `score_labels`, checked to name each of `width` columns once."""
+    classes = as_label_list(score_labels, "score_labels")
+    if len(classes) != width:
+        raise InputError(
+            f"y_score has {width:,} columns but score_labels has {len(classes):,} labels. "
+            "Give one label for each column."
+        )
+    return classes
+
+
+def _covering(classes: tuple[Any, ...], seen: Sequence[Any], source: str) -> tuple[Any, ...]:
+    named = set(classes)
+    missing = [label for label in seen if label not in named]
+    if missing:
+        raise InputError(
+            f"y_true has {listing(missing)}, with no column among {source}: {listing(classes)}. "
+            "Pass score_labels= with the class of each column."
+        )
+    return classes

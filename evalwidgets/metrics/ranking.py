@@ -1,0 +1,161 @@
+"""Two classes' sorted scores, and the counts that any threshold gives on them."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..inputs.options import as_number
+from .parallel import each
+from .point import OperatingPoint, Sweep
+from .side import Side
+
+Result = TypeVar("Result")
+
+# Points taken from each class for drawing, at each of three spacings.
+_OUTLINE_POINTS = 1200
+
+
+class Ranking:
+    """Counting at thresholds. `Scores` adds the measures and the searches for a threshold."""
+
+    positive: Side
+    negative: Side
+    direction: str
+
+    @property
+    def sign(self) -> int:
+        """1 where high scores are positive and -1 where low ones are: key = sign * score."""
+        return 1 if self.direction == ">=" else -1
+
+    @property
+    def n_positive(self) -> Any:
+        """The number of positive rows, or their total weight."""
+        return self.positive.total
+
+    @property
+    def n_negative(self) -> Any:
+        """The number of negative rows, or their total weight."""
+        return self.negative.total
+
+    @property
+    def has_both_classes(self) -> bool:
+        """Whether there is a curve: without both classes, AUC and EER are NaN."""
+        return bool(self.n_positive and self.n_negative)
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether counts are whole numbers of rows, as they are without fractional weights."""
+        return self.positive.counts_rows and self.negative.counts_rows
+
+    @property
+    def sides(self) -> list[Side]:
+        """The classes that have rows."""
+        return [side for side in (self.positive, self.negative) if len(side.keys)]
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        ends = [self._threshold(side.keys[end]) for side in self.sides for end in (0, -1)]
+        return min(ends), max(ends)
+
+    @property
+    def are_probabilities(self) -> bool:
+        """Whether the scores lie from 0 to 1 and high ones are positive."""
+        low, high = self.extent
+        return self.sign > 0 and low >= 0 and high <= 1
+
+    def at(self, threshold: float) -> OperatingPoint:
+        """Return the counts of `score >= threshold`, or `<=`, exactly as NumPy compares them."""
+        threshold = as_number(threshold, "threshold")
+        limit = self.sign * threshold
+        tp, fp = self.positive.accepted(limit), self.negative.accepted(limit)
+        return OperatingPoint(threshold, tp, fp, self.n_positive - tp, self.n_negative - fp)
+
+    def strictest(self) -> OperatingPoint:
+        """Return the point that accepts nothing, or as little as can be if a score is infinite."""
+        with np.errstate(over="ignore"):
+            past = max(
+                float(np.nextafter(side.precision(side.keys[-1]), side.precision(math.inf)))
+                for side in self.sides
+            )
+        return self._at_key(past)
+
+    def neighbour(self, threshold: float, *, higher: bool) -> float:
+        """Return the nearest higher, or lower, threshold that changes a count, if one does."""
+        limit = self.sign * threshold
+        cuts = [
+            (s.keys, s.keys.searchsorted(s.keys.dtype.type(s.rounded(limit)))) for s in self.sides
+        ]
+        if higher != (self.sign > 0):
+            rejected = [keys[cut - 1] for keys, cut in cuts if cut]
+            return self._threshold(max(rejected)) if rejected else threshold
+        accepted = [keys[cut] for keys, cut in cuts if cut < len(keys)]
+        return self._just_stricter(min(accepted)).threshold if accepted else threshold
+
+    def sweep(self) -> Sweep:
+        """Return every distinct operating point, from an infinite threshold that accepts none."""
+        keys = np.concatenate([self.positive.keys, self.negative.keys])
+        order = keys.argsort(kind="stable")  # One pass: it merges the two sorted runs.
+        keys = keys.take(order)
+        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+        is_positive = order < len(self.positive.keys)
+        positives_below: np.ndarray = (np.cumsum(is_positive) - is_positive).take(starts)
+        tp = self.positive.weight_from(positives_below)
+        fp = self.negative.weight_from(starts - positives_below)
+        return self._from_none(keys.take(starts), tp, fp)
+
+    def outline(self, max_fpr: float = 1.0) -> Sweep:
+        """Return a few thousand exact points of `sweep()`, enough to draw it on any axes.
+
+        They are spread evenly in each class, more densely in its tails, and again up to `max_fpr`.
+        The time does not grow with the rows.
+        """
+        samples = []
+        for side in self.sides:
+            if len(side.keys) <= 3 * _OUTLINE_POINTS:
+                samples.append(side.keys)
+                continue
+            even = np.linspace(0, 1, _OUTLINE_POINTS)
+            tail = np.geomspace(min(1 / len(side.keys), 1 / max(side.total, 1)), 1, _OUTLINE_POINTS)
+            shares = np.concatenate([even, even * max_fpr, tail, 1 - tail])
+            samples += [side.keys_reaching(shares * side.total), side.keys[:2], side.keys[-2:]]
+        keys = np.unique(np.concatenate(samples))
+        tp, fp = (s.weight_from(s.positions(keys)) for s in (self.positive, self.negative))
+        return self._from_none(keys, tp, fp)
+
+    def over_steps(self, work: Callable[[Sweep, np.ndarray], Result]) -> list[Result]:
+        """Apply `work` to blocks of the points where TP rises, the strictest block first.
+
+        `work` gets the block's points and how much TP rises at each. Every measure that gains
+        from a true positive and loses from a false one has its optimum among these points.
+        """
+
+        def on_block(block: tuple[int, int]) -> Result:
+            keys, tp = self.positive.distinct(*block)
+            fp = self.negative.weight_from(self.negative.positions(keys))
+            return work(self._descending(keys, tp[:-1], fp), (tp[:-1] - tp[1:])[::-1])
+
+        return each(on_block, self.positive.blocks()[::-1], len(self.positive.keys))
+
+    def _threshold(self, key: Any) -> float:
+        return self.sign * float(key) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    def _at_key(self, key: Any) -> OperatingPoint:
+        return self.at(self._threshold(key))
+
+    def _just_stricter(self, key: Any) -> OperatingPoint:
+        """Return the loosest point that rejects `key`, or the strictest if none does."""
+        higher = [found for side in self.sides if (found := side.next_above(key)) is not None]
+        return self._at_key(min(higher)) if higher else self.strictest()
+
+    def _descending(self, keys: np.ndarray, tp: np.ndarray, fp: np.ndarray) -> Sweep:
+        """Return the points at ascending `keys` in a sweep's order, the strictest first."""
+        thresholds = keys[::-1] if self.sign > 0 else 0.0 - keys[::-1]
+        tp, fp = tp[::-1], fp[::-1]
+        return Sweep(thresholds, tp, fp, self.n_positive - tp, self.n_negative - fp)
+
+    def _from_none(self, keys: np.ndarray, tp: np.ndarray, fp: np.ndarray) -> Sweep:
+        keys = np.append(keys.astype(np.float64, copy=False), math.inf)
+        return self._descending(keys, np.append(tp, 0), np.append(fp, 0))

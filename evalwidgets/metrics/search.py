@@ -1,0 +1,185 @@
+"""Searches for the threshold that meets a constraint or maximises a measure."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..inputs.errors import InputError
+from ..inputs.options import as_amount, as_choice, as_rate
+from .point import Counts, OperatingPoint, Sweep
+from .ranking import Ranking
+
+Objective = Callable[[Counts[Any]], Any]
+
+# Equal fractions of different counts can differ by this share after a few roundings.
+_TIE = 8 * np.finfo(np.float64).eps
+
+OBJECTIVES: dict[str, Objective] = {
+    "f1": lambda c: c.f1,
+    # TPR - FPR times both class sizes, which is exact where the difference of rates is not.
+    "youden": lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn,
+    "closest": lambda c: -(c.fpr**2 + c.fnr**2),
+    "mcc": lambda c: c.mcc,
+    "accuracy": lambda c: c.accuracy,
+}
+
+
+class UnreachableError(InputError):
+    """No threshold meets a target. `nearest` is the point that comes closest."""
+
+    def __init__(self, message: str, nearest: OperatingPoint | None = None) -> None:
+        super().__init__(message)
+        self.nearest = nearest
+
+
+def _unreachable(wanted: str, measure: str, best: float, point: OperatingPoint) -> UnreachableError:
+    return UnreachableError(
+        f"No threshold gives {wanted}. The best that can be had is {measure} {best:.6g}, "
+        f"at threshold {point.threshold!r}.",
+        point,
+    )
+
+
+def _first_best(values: np.ndarray) -> int | None:
+    """Return the first position that ties for the maximum, or None if all are undefined."""
+    best = np.fmax.reduce(values)
+    return None if math.isnan(best) else int(np.argmax(values >= best - abs(best) * _TIE))
+
+
+class Search(Ranking):
+    """Finding thresholds. On a tie the stricter one wins."""
+
+    def at_eer(self) -> OperatingPoint:
+        """Return the real threshold with the smallest gap between FPR and FNR."""
+        self._require("EER", positives=True, negatives=True)
+        key = self._crossing()
+        pair = (self._just_stricter(key), self._at_key(key))
+        return min(pair, key=lambda point: abs(self._imbalance(point.tp, point.fp)))
+
+    def at_fpr(self, fpr: float) -> OperatingPoint:
+        """Return the point of highest TPR among those with FPR at most `fpr`: TAR@FAR."""
+        fpr = as_rate(fpr, "fpr")
+        self._require("FPR", negatives=True)
+        side, total = self.negative, self.n_negative
+        allowed = bisect_left(
+            range(len(side.keys)), True, key=lambda at: side.weight_from(at) / total <= fpr
+        )
+        if allowed:
+            key = self.positive.next_above(side.keys[allowed - 1])
+        else:
+            key = self.positive.keys[0] if self.n_positive else None
+        point = self.strictest() if key is None else self._at_key(key)
+        if point.fpr > fpr:
+            raise _unreachable(f"FPR at most {fpr:g}", "FPR", point.fpr, point)
+        return point
+
+    def at_tpr(self, tpr: float) -> OperatingPoint:
+        """Return the strictest point with TPR at least `tpr`."""
+        tpr = as_rate(tpr, "tpr")
+        self._require("TPR", positives=True)
+        side, total = self.positive, self.n_positive
+        short = bisect_left(
+            range(len(side.keys)), True, key=lambda at: side.weight_from(at) / total < tpr
+        )
+        return self._at_key(side.keys[short - 1]) if tpr else self.strictest()
+
+    def at_precision(self, precision: float, *, prevalence: float | None = None) -> OperatingPoint:
+        """Return the point of highest recall among those with at least this precision."""
+        precision = as_rate(precision, "precision")
+        self._require("Precision", positives=True, negatives=prevalence is not None)
+        point = self._most_recall(lambda c: c.reweighted(prevalence).precision >= precision)
+        if point is None:
+            # Among equally precise points, the one of highest recall is the one to offer.
+            best = self.maximise(lambda c: c.precision, prevalence).reweighted(prevalence).precision
+            nearest = self.at_precision(best, prevalence=prevalence)
+            raise _unreachable(f"precision at least {precision:g}", "precision", best, nearest)
+        return point
+
+    def at_flagged(self, count: float, *, prevalence: float | None = None) -> OperatingPoint:
+        """Return the point of highest recall among those that flag at most `count` rows."""
+        count = as_amount(count, "count")
+        point = self._most_recall(lambda c: c.reweighted(prevalence).flagged <= count)
+        if point is None:
+            point = self.strictest()
+            raise _unreachable(f"at most {count:g} flagged", "flagged", point.flagged, point)
+        return point
+
+    def best(
+        self, metric: str = "f1", *, beta: float = 1.0, prevalence: float | None = None
+    ) -> OperatingPoint:
+        """Return the point that maximises a metric, re-weighted to `prevalence` if given.
+
+        Parameters
+        ----------
+        metric : {"f1", "fbeta", "youden", "closest", "mcc", "accuracy"}
+            "youden" is TPR - FPR, and "closest" is nearness to the ROC's corner (0, 1).
+        """
+        metric = as_choice(metric, "metric", [*OBJECTIVES, "fbeta"])
+        both = prevalence is not None or metric in ("youden", "closest", "mcc")
+        self._require(metric, positives=both, negatives=both)
+        objective = OBJECTIVES.get(metric, lambda c: c.fbeta(beta))
+        if metric in ("youden", "closest"):  # Prevalence leaves TPR and FPR as they are.
+            prevalence = None
+        point = self._best_step(objective, prevalence)
+        if point is None or (metric == "mcc" and not point.mcc > 0):
+            # At or below chance, a further false positive can raise MCC, so try every point.
+            sweep = self.sweep().take(slice(1, None))
+            at = _first_best(objective(sweep.reweighted(prevalence)))
+            point = None if at is None else self.at(sweep.threshold[at])
+        if point is None:
+            raise UnreachableError(f"{metric} is undefined at every threshold of these scores.")
+        return point
+
+    def cheapest(
+        self, fp_cost: float = 1, fn_cost: float = 1, prevalence: float | None = None
+    ) -> OperatingPoint:
+        """Return the point of lowest expected cost, with its counts as they are in the data."""
+        costs = as_amount(fp_cost, "fp_cost"), as_amount(fn_cost, "fn_cost")
+        both = prevalence is not None
+        self._require("Cost at a prevalence", positives=both, negatives=both)
+        return self.maximise(lambda c: -c.cost(*costs), prevalence)
+
+    def maximise(self, objective: Objective, prevalence: float | None = None) -> OperatingPoint:
+        """Return the best point for an objective that never gains from a false positive."""
+        return self._best_step(objective, prevalence) or self.strictest()
+
+    def _best_step(self, objective: Objective, prevalence: float | None) -> OperatingPoint | None:
+        def best_of(steps: Sweep, _: np.ndarray) -> tuple[float, float]:
+            values = objective(steps.reweighted(prevalence))
+            at = _first_best(values) or 0
+            return values[at], steps.threshold[at]
+
+        first = self.strictest()
+        found = [(objective(first.reweighted(prevalence)), first.threshold)]
+        found += self.over_steps(best_of)
+        at = _first_best(np.array([value for value, _ in found]))
+        return None if at is None else self.at(found[at][1])
+
+    def _most_recall(self, allowed: Objective) -> OperatingPoint | None:
+        return self._best_step(lambda c: np.where(allowed(c), c.tp, math.nan), None)
+
+    def _imbalance(self, tp: Any, fp: Any) -> Any:
+        """FPR - FNR times both class sizes, which is exact for whole counts."""
+        return fp * self.n_positive - (self.n_positive - tp) * self.n_negative
+
+    def _crossing(self) -> Any:
+        """Return the strictest key at which FPR has reached FNR."""
+
+        def not_reached(key: Any) -> bool:
+            return (
+                self._imbalance(self.positive.at_or_above(key), self.negative.at_or_above(key)) < 0
+            )
+
+        ends = [(s.keys, bisect_left(s.keys, True, key=not_reached)) for s in self.sides]
+        return max(keys[end - 1] for keys, end in ends if end)
+
+    def _require(self, what: str, *, positives: bool = False, negatives: bool = False) -> None:
+        for needed, total, name in (
+            (positives, self.n_positive, "positive"),
+            (negatives, self.n_negative, "negative"),
+        ):
+            if needed and not total:
+                raise UnreachableError(f"{what} is undefined, because there are no {name} rows.")

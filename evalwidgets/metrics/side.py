@@ -1,0 +1,185 @@
+"""One class's scores, sorted once so that every count is a binary search."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..inputs.arrays import EXACT_INTEGERS
+
+# Rows in a block: its temporaries stay in the cache, and memory stays flat.
+_BLOCK = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """Sorted keys with their weights. A key is a score, negated if low scores are positive.
+
+    `tail[i]` is the weight of `keys[i:]`; it is None when every row counts once. `precision` is
+    the type in which NumPy compares the user's own array with a Python float.
+    """
+
+    keys: np.ndarray
+    tail: np.ndarray | None
+    precision: type[np.floating[Any]]
+
+    @classmethod
+    def sort(
+        cls, scores: np.ndarray, weights: np.ndarray | None, key_type: np.dtype[Any], sign: int
+    ) -> "Side":
+        """Sort `scores`, which the caller gives up, dropping rows of zero weight."""
+        precision = scores.dtype.type if scores.dtype.kind == "f" else np.float64
+        keys = scores.astype(key_type, copy=False)
+        if sign < 0:
+            np.negative(keys, out=keys)
+        if weights is None:
+            keys.sort()
+            return cls(keys, None, precision)
+        if not weights.all():
+            keys, weights = keys[weights > 0], weights[weights > 0]
+        keys, order = sorted_with_order(keys)
+        tail = np.zeros(len(keys) + 1, weights.dtype)
+        # Summed from the strict end, where small counts need their digits.
+        np.cumsum(weights.take(order)[::-1], out=tail[-2::-1])
+        return cls(keys, tail, precision)
+
+    @property
+    def total(self) -> Any:
+        """The number of rows, or their weight."""
+        return self.weight_from(0)
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether every weight is a whole number of rows."""
+        return self.tail is None or self.tail.dtype.kind == "i"
+
+    def weight_from(self, position: Any) -> Any:
+        """Return the weight of `keys[position:]`, for a Python int or an array of positions."""
+        if self.tail is None:
+            return len(self.keys) - position
+        return self.tail.item(position) if isinstance(position, int) else self.tail.take(position)
+
+    def weights(self) -> np.ndarray:
+        """Return each key's own weight."""
+        return -np.diff(self.weight_from(np.arange(len(self.keys) + 1)))
+
+    def moments(self) -> tuple[float, float]:
+        """Return the mean and the variance of the keys."""
+        keys = self.keys.astype(np.float64, copy=False)
+        weights = None if self.tail is None else self.weights()
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = np.average(keys, weights=weights)
+            return float(mean), float(np.average((keys - mean) ** 2, weights=weights))
+
+    def at_or_above(self, key: Any) -> Any:
+        """Return the weight at or above one key, which has the keys' own type."""
+        return self.weight_from(int(self.keys.searchsorted(key)))
+
+    def above(self, key: Any) -> Any:
+        """Return the weight strictly above one key, which has the keys' own type."""
+        return self.weight_from(int(self.keys.searchsorted(key, "right")))
+
+    def next_above(self, key: Any) -> Any:
+        """Return the lowest key strictly above `key`, or None."""
+        position = self.keys.searchsorted(key, "right")
+        return self.keys[position] if position < len(self.keys) else None
+
+    def accepted(self, limit: float) -> Any:
+        """Return the weight for which NumPy finds `key >= limit` in the user's own type."""
+        if self.keys.dtype.itemsize > 8:  # NumPy rounds huge integers to float64 to compare them.
+            return self.weight_from(bisect_left(self.keys, limit, key=float))
+        # Searching for a Python float would make NumPy convert the whole array.
+        return self.at_or_above(self.keys.dtype.type(self.rounded(limit)))
+
+    def rounded(self, limit: float) -> Any:
+        """Return `limit` in the user's own type, infinite if it is too large for it."""
+        if abs(limit) < 65_504:  # The largest float16.
+            return self.precision(limit)
+        with np.errstate(over="ignore"):
+            return self.precision(limit)
+
+    def positions(self, keys: np.ndarray) -> np.ndarray:
+        """Return how many of this side's keys lie below each of the ascending `keys`."""
+        if not len(keys):
+            return np.zeros(0, np.intp)
+        # Searching only the stretch that the keys span keeps the search in the cache.
+        start, stop = self.keys.searchsorted(keys[0]), self.keys.searchsorted(keys[-1])
+        found = self.keys[start:stop].searchsorted(keys)
+        found += start
+        return found
+
+    def below_and_half_tied(self, keys: np.ndarray) -> np.ndarray:
+        """Return the weight below each of the ascending `keys`, plus half the weight tied."""
+        first = self.positions(keys)
+        below = np.subtract(self.total, self.weight_from(first), dtype=np.float64)
+        tied = np.flatnonzero(self.keys.take(first, mode="clip") == keys)
+        if len(tied):
+            past = self.keys.searchsorted(keys[tied], "right")
+            below[tied] += (self.weight_from(first[tied]) - self.weight_from(past)) / 2
+        return below
+
+    def blocks(self) -> list[tuple[int, int]]:
+        """Return (start, stop) of stretches that cover the keys and split no tie."""
+        size = len(self.keys)
+        if size <= _BLOCK:
+            return [(0, size)] if size else []
+        starts = list(dict.fromkeys(self.keys.searchsorted(self.keys[::_BLOCK]).tolist()))
+        return list(zip(starts, [*starts[1:], size], strict=True))
+
+    def distinct(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return a block's distinct keys, and the weight from each on and from `stop` on."""
+        keys = self.keys[start:stop]
+        is_edge = np.ones(len(keys) + 1, dtype=bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+        if is_edge.all():
+            return keys, self.weight_from(np.arange(start, stop + 1))
+        edges = np.flatnonzero(is_edge)
+        return keys.take(edges[:-1]), self.weight_from(edges + start)
+
+    def keys_reaching(self, weight: np.ndarray) -> np.ndarray:
+        """Return, for each amount, the highest key that has at least that weight from it on."""
+        if self.tail is None:
+            rank = np.ceil(weight).astype(np.intp)
+        else:
+            amounts = weight if self.tail.dtype.kind == "f" else np.ceil(weight).astype(np.int64)
+            rank = self.tail[::-1].searchsorted(amounts)
+        return self.keys.take(len(self.keys) - rank, mode="clip")
+
+
+def key_type(*samples: np.ndarray) -> np.dtype[Any]:
+    """Return the narrowest float type that sorts fast and holds every score exactly."""
+    kinds: list[Any] = [np.float32]
+    for sample in samples:
+        if sample.dtype.kind == "f":
+            kinds.append(sample.dtype)
+        elif len(sample) and max(-int(sample.min()), int(sample.max())) > EXACT_INTEGERS:
+            kinds.append(np.longdouble)
+        else:
+            kinds.append(np.float64)
+    return np.result_type(*kinds)
+
+
+def sorted_with_order(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the keys sorted, and the permutation that sorts them.
+
+    `np.sort` is three to seven times faster than `np.argsort`, so each row's position rides in
+    the low bits of its key. The few keys that those bits decided are put right afterwards.
+    """
+    if len(keys) < 4096 or keys.dtype.itemsize > 8:
+        order = keys.argsort()
+        return keys.take(order), order
+    low_bits = 2 ** math.ceil(math.log2(len(keys))) - 1
+    packed = keys.astype(np.float64).view(np.int64)
+    if packed.min() < 0:
+        packed ^= (packed >> 63) & (2**63 - 1)  # Negative floats order backwards as integers.
+    packed &= ~low_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = np.bitwise_and(packed, low_bits, out=packed)
+    keys = keys.take(order)
+    if (keys[1:] < keys[:-1]).any():
+        mend = keys.argsort(kind="stable")  # Linear on nearly sorted keys.
+        return keys.take(mend), order.take(mend)
+    return keys, order
