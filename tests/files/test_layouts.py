@@ -166,3 +166,9 @@ def test_a_title_with_no_header_below_it_is_reported(write):
     with pytest.warns(UserWarning, match="Line 1, 'oops', was skipped"):
         trials = read_trials(genuine=write("oops\n0.9\n0.8\n"), impostor=write("0.1\n", "other"))
     assert trials.score.tolist() == [0.9, 0.8, 0.1]
+
+
+@pytest.mark.parametrize("line", ["b b p 0.9 ", " b  b p 0.9", "b\tb\tp\t0.9", "b\t b p 0.9"])
+def test_spacing_may_change_below_the_first_lines(write, line):
+    trials = read_trials(write("a a p 0.5\na b p 0.1\n" * 150 + line + "\n"))
+    assert (trials.is_genuine[-1], trials.score[-1]) == (True, 0.9)

@@ -8,15 +8,16 @@ import csv
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import InputError
-from .cells import NAN_SPELLINGS, is_fraction, is_number, to_number
-from .columns import SCORE_NAME, named
-from .head import SPACES, Head, Row, is_blank, split
+from .cells import LABEL_NAME, NAN_SPELLINGS, SCORE_NAME, is_fraction, is_number, to_number
+from .columns import named
+from .head import SERIES_HEADER, SPACES, Head, Row, is_blank, split
 from .layouts import Layout
 from .source import READ_ERRORS
 
@@ -61,10 +62,11 @@ def read_table(head: Head, layout: Layout) -> Table:
     if head.separator != SPACES:
         for column in layout.ids:
             ids = table.frame[column] = table.frame[column].str.strip()
-            if (is_empty := (ids == "").to_numpy()).any():
+            if (is_empty := (ids == "").to_numpy(dtype=bool)).any():
                 raise table.refuse(int(is_empty.argmax()), "an id is missing. Fill it in.")
     # Without a telling header below them, these lines could be damaged trials.
-    if head.above and not named(head, SCORE_NAME) and (not head.names or head.width == 1):
+    has_header = named(head, SCORE_NAME) or named(head, LABEL_NAME) or head.names == SERIES_HEADER
+    if head.above and not (has_header or (head.names and layout.score is None)):
         number, text = head.above[0]
         warnings.warn(
             f"{head.source}: the trials start on line {head.skip + 1}. Line {number}, "
@@ -93,16 +95,23 @@ def _parse(head: Head, layout: Layout) -> "pd.DataFrame | None":
     if layout.score is not None and layout.score not in head.columns_where(is_number):
         return None  # pandas would read True as 1.0.
     numbers = _number_columns(head, layout)
-    types: dict[int, Any] = {c: float if c in numbers else str for c in range(head.width)}
+    # By default, older pandas can be off in a score's last digit, and drops the extra fields of
+    # a line that starts one of its blocks.
+    is_older = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    careful = {"float_precision": "round_trip", "low_memory": False} if is_older else {}
+    # Asked for `str`, pandas 3.1 goes through Python objects; it fills Arrow's own type directly.
+    text = "large_string[pyarrow]" if find_spec("pyarrow") and not is_older else str
+    types: dict[int, Any] = {c: float if c in numbers else text for c in range(head.width)}
     if layout.label is not None:
         types[layout.label] = "category"
-    # Before 3.1 the default parser can be off in the last digit. From 3.1 it is exact.
-    is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+    separator = head.separator
+    if head.is_padded or (separator == SPACES and head.source.may_have_tabs()):
+        separator = r"\s+"  # Slower than a plain space.
     try:
         frame = pd.read_csv(
             head.source.path,
             compression="gzip" if head.source.is_gzip else None,
-            sep=r"\s+" if head.separator == SPACES else head.separator,
+            sep=separator,
             skipinitialspace=True,
             skiprows=head.skip,
             header=None,
@@ -112,7 +121,7 @@ def _parse(head: Head, layout: Layout) -> "pd.DataFrame | None":
             decimal="." if layout.score is None else head.decimal(layout.score),
             keep_default_na=False,
             na_values=dict.fromkeys(numbers, NAN_SPELLINGS),
-            **({} if is_exact else {"float_precision": "round_trip"}),
+            **careful,
         )
     except (ValueError, *READ_ERRORS):
         return None

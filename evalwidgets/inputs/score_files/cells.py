@@ -1,4 +1,4 @@
-"""What a single cell says: a number, a failure to acquire, or the name of a class."""
+"""What a single cell says: a number, a failure to acquire, or the name of a class or column."""
 
 import math
 import re
@@ -22,6 +22,13 @@ IMPOSTOR = frozenset(
     | {"different", "diff", "nonmatch", "mismatch", "nonmated"}
 )
 SPOOF = "spoof"
+
+# Column names, in the form that `plain` gives.
+SCORE_NAME = re.compile(r"score|similarity|distance|cosine|euclidean|llr|^(sim|dist|proba?)$")
+LABEL_NAME = re.compile(
+    r"^(?!.*pred)(.*label|class|decision|key|y|ytrue|(ground)?truth|gt|actual"
+    r"|(is)?(target|genuine|same|match|mated))$"
+)
 
 
 def is_number(cell: str) -> bool:

@@ -6,6 +6,8 @@ from numbers import Integral
 
 from ..errors import InputError, listing
 from .cells import (
+    LABEL_NAME,
+    SCORE_NAME,
     class_key,
     is_fraction,
     is_label,
@@ -17,11 +19,6 @@ from .head import Head
 
 Column = str | int
 
-SCORE_NAME = re.compile(r"score|similarity|distance|cosine|euclidean|llr|^(sim|dist|proba?)$")
-LABEL_NAME = re.compile(
-    r"^(?!.*pred)(.*label|class|decision|key|y|ytrue|(ground)?truth|gt|actual"
-    r"|(is)?(target|genuine|same|match|mated))$"
-)
 
 # Unlike yes and no, these mark the truth under any column name.
 _TRIAL_WORDS = {"genuine", "impostor", "imposter", "target", "nontarget", "bonafide", "spoof"}

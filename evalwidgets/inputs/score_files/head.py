@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..errors import InputError
-from .cells import is_fraction, is_label, is_number, plain
+from .cells import SCORE_NAME, is_fraction, is_label, is_number, plain
 from .source import Source
 
 HEAD_LINES = 200
 SPACES = " "  # Stands for any run of spaces and tabs.
+SERIES_HEADER = ["", "0"]  # What pandas writes above an unnamed Series.
 
 # A key of genuine pairs has no numbers or labels to set its header apart, only these names.
 _ID_NAME = re.compile(r"(query|template|probe|gallery|reference|enroll?|test|model|file)(id|name)?")
@@ -29,6 +30,8 @@ class Head:
 
     Attributes
     ----------
+    is_padded : bool
+        Lines that are split at spaces also start or end with one.
     names : list of str or None
         The header, if there is one, as wide as the rows.
     rows : list of list of str
@@ -42,6 +45,7 @@ class Head:
     source: Source
     separator: str
     is_quoted: bool
+    is_padded: bool
     width: int
     names: Row | None
     rows: list[Row]
@@ -113,11 +117,22 @@ def read_head(source: Source, *, bare_scores: bool = False) -> Head:
     header = _split_one(lines[start - 1].lstrip("# "), separator) if start else []
     names = _names(header, rows[start:], width)
     # A remark is a header only if it names the scores: "# run two" does not.
-    if start == remarks and not any("score" in plain(cell) for cell in header):
+    if start == remarks and not _is_header(header, width):
         names = None
     above = list(zip(numbers[remarks:start], lines[remarks:start], strict=True))
+    is_padded = separator == SPACES and any(re.search("^ | $", line) for line in lines[start:])
     is_quoted = any('"' in line for line in lines[start:])
-    return Head(source, separator, is_quoted, width, names, rows[start:], numbers[start] - 1, above)
+    return Head(
+        source,
+        separator,
+        is_quoted,
+        is_padded,
+        width,
+        names,
+        rows[start:],
+        numbers[start] - 1,
+        above,
+    )
 
 
 def _split_one(line: str, separator: str) -> Row:
@@ -173,11 +188,11 @@ def _first_data_row(rows: list[Row], width: int) -> int:
 
     def is_data(index: int, row: Row) -> bool:
         if not any(row):
-            return width == 1  # pandas writes NaN as "" when it is alone on its line.
+            return width == 1 and index == 0  # pandas writes a lone NaN as "".
         if len(row) != width:
             first_fields = {other[0] for other in rows[index + 1 :] if len(other) == width}
             return is_number(row[0]) or (bool(row[0]) and row[0] in first_fields)
-        if row == ["", "0"]:  # The header that pandas gives an unnamed Series.
+        if row == SERIES_HEADER:
             return False
         if numeric:
             return any(is_number(row[c]) or re.match(r"[+-]?\d*[.,]\d", row[c]) for c in numeric)
@@ -186,6 +201,9 @@ def _first_data_row(rows: list[Row], width: int) -> int:
         return not all(_ID_NAME.fullmatch(plain(cell)) for cell in row)
 
     start = next((i for i, row in enumerate(rows) if is_data(i, row)), 0)
+    headers = [i for i, row in enumerate(rows[:start]) if _is_header(row, width)]
+    if headers:
+        return headers[-1] + 1
     if start and _is_damaged(rows[start - 1], rows[start:], width):
         return start - 1
     # With no header to close it, a title may be a line of "ann ben 0.25" among bare scores.
@@ -194,15 +212,18 @@ def _first_data_row(rows: list[Row], width: int) -> int:
     return start
 
 
+def _is_header(row: Row, width: int) -> bool:
+    """Tell whether a row names every column, bar a row index, and one of them as the score."""
+    is_full = len(row) == width and all(row[1:])
+    return is_full and any(SCORE_NAME.search(plain(cell)) for cell in row)
+
+
 def _is_damaged(row: Row, rows: list[Row], width: int) -> bool:
-    """Tell a line of data with a bad score or label from a header: it repeats others' ids."""
-    if len(row) != width or row in rows:  # Files joined with cat repeat their header.
+    """Tell a line of data with a bad score or label from a header: it repeats others' cells."""
+    if len(row) != width:
         return False
     same_subject = width > 3 and bool(row[0]) and row[0] in row[1:3]
-    return same_subject or any(
-        cell in _cells(rows, width, column) and not is_label(cell)
-        for column, cell in enumerate(row)
-    )
+    return same_subject or any(cell in _cells(rows, width, c) for c, cell in enumerate(row))
 
 
 def _names(header: Row, rows: list[Row], width: int) -> Row | None:

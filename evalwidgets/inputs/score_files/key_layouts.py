@@ -1,10 +1,8 @@
 """What the columns of a score file and of its key mean."""
 
 from ..errors import InputError
-from .cells import is_label_word, plain
+from .cells import LABEL_NAME, SCORE_NAME, is_label_word, plain
 from .columns import (
-    LABEL_NAME,
-    SCORE_NAME,
     Column,
     chosen,
     column_names,
@@ -62,7 +60,8 @@ def _key_label(key: Head, n_ids: int, score_name: str) -> int | None:
     if len(key.used) <= n_ids and not is_certain:
         return None
     if plain(score_name) in _LABEL_FOR:
-        candidates = named(key, _LABEL_FOR[plain(score_name)]) or candidates
+        generic = [column for column in candidates if column not in named(key, "^(cm|asv)label$")]
+        candidates = named(key, _LABEL_FOR[plain(score_name)]) or generic
     if not candidates and not key.names and len(key.used) == n_ids + 1:
         candidates = key.used[-1:]
     return only(key, candidates, "label")

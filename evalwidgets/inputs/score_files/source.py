@@ -75,6 +75,11 @@ class Source:
                     )
                 yield line
 
+    def may_have_tabs(self) -> bool:
+        """Look for a tab anywhere, unless that would mean decompressing the file twice."""
+        with self.open() as stream:
+            return self.is_gzip or any(b"\t" in b for b in iter(lambda: stream.read(2**18), b""))
+
     def _starts_with(self, magic: bytes) -> bool:
         with self.open() as stream:
             return stream.read(len(magic)) == magic

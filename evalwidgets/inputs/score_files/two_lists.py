@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import InputError
 from . import arrays
 from .body import Table, read_table
-from .cells import is_number
+from .cells import is_number, plain
 from .classes import Classes
 from .columns import Column, column_names, only, score_candidates, score_column
 from .head import SPACES, Head, read_head
@@ -53,6 +53,9 @@ def _read_list(
         return arrays.one_column(source, arrays.load_scores(source), score), None
     head = read_head(source, bare_scores=True)
     table = read_table(head, _list_layout(head, layout, score))
+    # With no label to give it away, a spreadsheet's summary row would pass for a trial.
+    if plain(str(table.frame[0].iloc[-1])) in ("total", "sum", "mean", "average"):
+        raise table.refuse(len(table.frame) - 1, "this looks like a summary. Remove the line.")
     return table.score, table
 
 
