@@ -18,7 +18,7 @@ from ..point import Counts, OperatingPoint
 from ..scores import Scores
 from ..search import Objective, UnreachableError
 from ..side import Side
-from .interval import Interval, percentile_limits, wilson_limits
+from .interval import Interval, percentile_limits
 
 RESAMPLES = 2000
 
@@ -41,9 +41,9 @@ class Resampling(ABC):
     Each answer depends only on its arguments and the seed, never on earlier calls.
     """
 
-    #: The `method` of intervals from draws, and of those from Wilson's formula.
+    #: The `method` of intervals from draws, and of those for plain proportions.
     _drawn: str
-    _wilson: str
+    _plain: str
 
     def __init__(self, scores: Scores, level: float = 0.95, seed: int = 0) -> None:
         self.scores, self.level, self.seed = scores, as_open_rate(level, "level"), seed
@@ -69,13 +69,13 @@ class Resampling(ABC):
         for name in metrics:
             formula: Objective = metrics[name] if isinstance(metrics, Mapping) else attrgetter(name)
             trials = self._trials(point, getattr(Counts, name, None), prevalence)
-            method = self._drawn if trials is None else self._wilson
+            method = self._drawn if trials is None else self._plain
             # A rate within one class needs no prevalence, and so no rows of the other class.
             estimate = formula(shown if trials is None else point)
             if why := self._why_none(estimate):
                 intervals[name] = Interval.none(method, why)
             elif trials is not None:
-                limits = wilson_limits(estimate, trials, self.level)
+                limits = self._proportion_limits(estimate, trials)
                 intervals[name] = Interval.around(estimate, *limits, method)
             else:
                 draws = draws or self._draw_counts(point).reweighted(prevalence)
@@ -129,6 +129,10 @@ class Resampling(ABC):
             low, high = percentile_limits(draws, self.level)
             limits[:, at] = min(low, tpr), max(high, tpr)
         return limits[0, positions], limits[1, positions]
+
+    @abstractmethod
+    def _proportion_limits(self, rate: float, trials: float) -> tuple[float, float]:
+        """Return the limits for a proportion of so many independent trials."""
 
     @abstractmethod
     def _dependence(self, point: OperatingPoint) -> Dependence:

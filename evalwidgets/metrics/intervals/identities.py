@@ -1,8 +1,8 @@
 """Intervals for verification pairs, which depend on each other through shared identities.
 
 The identity is the unit that was sampled. How much a rate moves when each identity is left out
-gives its variance, and so the number of independent pairs that the data are worth. The draws and
-Wilson's formula then use that number, which keeps them right where errors are few.
+gives its variance, and so the number of independent pairs that the data are worth. Intervals are
+then those of that many independent pairs, which keeps them right where errors are few.
 """
 
 from collections.abc import Callable, Iterable
@@ -38,7 +38,7 @@ class IdentityResampling(Resampling):
         Identities are codes from 0 to `n_identities - 1`.
     """
 
-    _drawn = _wilson = "identities"
+    _drawn = _plain = "identities"
 
     def __init__(
         self,
@@ -98,6 +98,14 @@ class IdentityResampling(Resampling):
         unevenness = np.nan_to_num(ratio((squares**2).sum(axis=0), total**2)) - 1 / size
         freedom = 2 / np.maximum(unevenness, 2 / (size - 1))
         return variance * (stdtrit(freedom, (1 + self.level) / 2) / critical_z(self.level)) ** 2
+
+    def _proportion_limits(self, rate: float, trials: float) -> tuple[float, float]:
+        # Clopper and Pearson's limits. Errors that cluster are too skewed for Wilson's.
+        from scipy.special import betaincinv
+
+        hits, misses, outside = rate * trials, (1 - rate) * trials, (1 - self.level) / 2
+        low = betaincinv(hits, misses + 1, outside) if hits else 0.0
+        return low, betaincinv(hits + 1, misses, 1 - outside) if misses else 1.0
 
     def _dependence(self, point: OperatingPoint) -> Dependence:
         places = (point.tp, point.fp, point.flagged)

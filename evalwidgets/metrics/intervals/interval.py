@@ -44,17 +44,6 @@ def critical_z(level: float) -> float:
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
-def wilson_limits(rate: float, trials: float, level: float) -> tuple[float, float]:
-    """Return Wilson's score limits for a proportion.
-
-    >>> [round(limit, 3) for limit in wilson_limits(0.0, 20, 0.95)]
-    [0.0, 0.161]
-    """
-    pull = critical_z(level) ** 2 / trials
-    centre, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    return max((centre - reach) / (1 + pull), 0.0), min((centre + reach) / (1 + pull), 1.0)
-
-
 def percentile_limits(draws: np.ndarray, level: float) -> tuple[float, float]:
     """Return the limits of the middle share `level` of the draws."""
     ordered = np.sort(draws)  # Several times faster than `np.quantile` at this size.

@@ -1,5 +1,6 @@
 """Intervals for rows that were sampled independently."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ..point import Counts, OperatingPoint
 from .bootstrap import RESAMPLES, Dependence, Resampling
 from .delong import auc_interval
-from .interval import Interval
+from .interval import Interval, critical_z
 
 
 class RowResampling(Resampling):
@@ -24,11 +25,17 @@ class RowResampling(Resampling):
     (0.53, 0.89, 'wilson')
     """
 
-    _drawn, _wilson = "bootstrap", "wilson"
+    _drawn, _plain = "bootstrap", "wilson"
 
     def auc(self) -> Interval:
         """Return DeLong's interval for the AUC."""
         return auc_interval(self.scores, self.level)
+
+    def _proportion_limits(self, rate: float, trials: float) -> tuple[float, float]:
+        # Wilson's score interval. Importing `scipy.stats` for it would stall the first drag.
+        pull = critical_z(self.level) ** 2 / trials
+        centre, reach = rate + pull / 2, math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+        return max((centre - reach) / (1 + pull), 0.0), min((centre + reach) / (1 + pull), 1.0)
 
     def _dependence(self, point: OperatingPoint) -> Dependence:
         return Dependence()

@@ -83,7 +83,7 @@ class _Bins:
     def __init__(self, edges: np.ndarray) -> None:
         self.edges, self.ignored, self.count = edges, len(edges) + 1, len(edges) + 2
         finite = edges[np.isfinite(edges)]
-        self.low, high = finite[[0, -1]].tolist() if len(finite) else (0.0, 0.0)
+        self.low, high = (float(finite[0]), float(finite[-1])) if len(finite) else (0.0, 0.0)
         self.scale = _LOOKUP_CELLS / min(max(high - self.low, 1e-300), 1e300)
         cells = self._cells(edges)
         self.table = cells.searchsorted(np.arange(_LOOKUP_CELLS + 2))
