@@ -1,6 +1,7 @@
 """Lists, arrays, series, tensors and column names, turned into checked NumPy arrays."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ from .errors import InputError, listing, refuse_rows
 
 # Whole numbers up to here are exact as float64.
 EXACT_INTEGERS = 2**53
+
+# MCC multiplies four totals, and the product has to fit a float64.
+_LEAST_TOTAL, _MOST_TOTAL = 1e-60, 1e60
 
 
 def comes_from(value: Any, package: str) -> bool:
@@ -20,8 +24,17 @@ def comes_from(value: Any, package: str) -> bool:
 
 def column_names(value: Any) -> list[Any] | None:
     """Return a frame's column names, or None for anything without names of its own."""
-    columns = getattr(value, "columns", None)
-    return None if columns is None or type(columns).__name__ == "RangeIndex" else list(columns)
+    # Asked of the type, because a pandas object also answers to the labels of its entries.
+    for attribute in ("column_names", "columns"):
+        if hasattr(type(value), attribute):
+            return axis_names(getattr(value, attribute))
+    return None
+
+
+def axis_names(axis: Any) -> list[Any] | None:
+    """Return the entries of a frame's axis, or None if they are pandas' default numbering."""
+    numbered = type(axis).__name__ == "RangeIndex" and (axis.start, axis.step) == (0, 1)
+    return None if numbered and axis.name is None else list(axis)
 
 
 def resolve(value: Any, name: str, data: Any) -> Any:
@@ -31,10 +44,21 @@ def resolve(value: Any, name: str, data: Any) -> Any:
         return value
     if data is None:
         raise InputError(f"{name} is the text {value!r}. To use it as a column name, pass data=.")
-    known = list(data) if isinstance(data, dict) else column_names(data) or []
+    if hasattr(type(data), "collect"):
+        raise InputError(f"data is a {type(data).__name__}. Pass data.collect() instead.")
+    known = list(data) if isinstance(data, Mapping) else column_names(data)
+    if not known:
+        raise InputError(
+            f"data has no named columns to find {name}={value!r} in. Pass a frame or a dict."
+        )
     for wanted in value if several else [value]:
         if wanted not in known:
             raise InputError(f"{name}={wanted!r} is not a column of data: {listing(known, 20)}.")
+    if several and not (comes_from(data, "pandas") or comes_from(data, "polars")):
+        import pandas as pd
+
+        columns = aligned(**{f"data[{column!r}]": data[column] for column in value})
+        return pd.DataFrame(dict(zip(value, map(np.asarray, columns), strict=True)))
     return data[value]
 
 
@@ -78,9 +102,11 @@ def _has_index(value: Any) -> bool:
 
 
 def _refuse_shuffled_index(first_name: str, first: Any, name: str, index: Any) -> None:
-    if first.equals(index) or not (index.isin(first).all() and first.isin(index).all()):
+    if first.equals(index) or first.nlevels != index.nlevels:
         return
-    moved = np.asarray(first != index)
+    if not (index.isin(first).all() and first.isin(index).all()):
+        return
+    moved = first.to_numpy() != index.to_numpy()
     raise InputError(
         f"{first_name} and {name} have the same index in different orders: {moved.sum():,} rows "
         f"differ, the first at row {moved.argmax()}. Pass {name}.loc[{first_name}.index] to pair "
@@ -94,9 +120,8 @@ def as_array(value: Any, name: str) -> np.ndarray:
         raise InputError(f"{name} is None. Pass a list, array or series with one entry a row.")
     if isinstance(value, np.ma.MaskedArray):
         refuse_rows(np.ma.getmaskarray(value), name, "masked value", "Drop or fill those rows.")
-    if hasattr(value, "detach"):  # A tensor that tracks gradients refuses to convert.
-        value = value.detach().cpu()
-        value = (value.float() if "bfloat16" in str(value.dtype) else value).numpy()
+    if hasattr(type(value), "detach"):
+        value = _from_tensor(value)
     try:
         array = np.asarray(value)
         if array.dtype.kind in "US" and isinstance(value, list | tuple):
@@ -104,6 +129,16 @@ def as_array(value: Any, name: str) -> np.ndarray:
     except ValueError:
         raise InputError(f"{name} has rows of different lengths. Pass a regular array.") from None
     return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
+
+
+def _from_tensor(tensor: Any) -> Any:
+    """A tensor refuses to convert while it tracks gradients, or in a type that NumPy lacks."""
+    if "bfloat16" in str(getattr(tensor, "dtype", "")):
+        tensor = tensor.float()
+    for step in ("detach", "cpu", "numpy"):
+        if hasattr(tensor, step):
+            tensor = getattr(tensor, step)()
+    return tensor
 
 
 def as_numbers(value: Any, name: str, *, ndim: tuple[int, ...] = (1,)) -> np.ndarray:
@@ -130,7 +165,7 @@ def _numbers_from_objects(array: np.ndarray, name: str) -> np.ndarray:
     refuse_rows(is_text(array).astype(bool), name, "text value", "Convert it to numbers first.")
     try:
         return np.where(pd.isna(array), np.nan, array).astype(np.float64)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must hold one number an entry: {error}.") from None
 
 
@@ -139,11 +174,17 @@ def as_amounts(value: Any, name: str, *, ndim: int = 1) -> np.ndarray:
     array = as_numbers(value, name, ndim=(ndim,))
     if array.size and array.min() < 0:
         refuse_rows(array < 0, name, "negative value", "Every entry must be 0 or more.")
-    total = array.sum(dtype=np.float64)
+    with np.errstate(over="ignore"):
+        total = array.sum(dtype=np.float64)
     if np.isinf(total):
         refuse_rows(np.isinf(array), name, "infinite value", "Every entry must be finite.")
     if total == 0:
         raise InputError(f"{name} is all zero, so it is empty. Make at least one entry positive.")
+    if not _LEAST_TOTAL <= total <= _MOST_TOTAL:
+        raise InputError(
+            f"{name} adds up to {total:g}, outside {_LEAST_TOTAL:g} to {_MOST_TOTAL:g}. "
+            "Divide it by its largest entry, which changes no rate."
+        )
     whole = array.dtype.kind != "f" or all(
         np.array_equal(part, np.floor(part)) for part in (array[:64], array)
     )

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import aligned, as_amounts, as_array, as_numbers, as_weights, column_names
-from .columns import as_score_labels, column_classes
+from .arrays import aligned, as_amounts, as_array, as_weights, axis_names, column_names, comes_from
+from .columns import as_score_columns, as_score_labels, column_classes
 from .errors import InputError, listing
 from .labels import (
     Labels,
@@ -18,6 +18,7 @@ from .labels import (
     in_order,
     refuse_mixed_types,
     refuse_too_many,
+    refuse_too_wide,
 )
 from .rows import Rows
 
@@ -104,8 +105,7 @@ def class_rows(
     y_true, y_score, sample_weight = aligned(
         data, y_true=y_true, y_score=y_score, sample_weight=sample_weight
     )
-    score = as_numbers(y_score, "y_score", ndim=(2,))
-    refuse_too_many(score.shape[1], "y_score's row")
+    score = as_score_columns(y_score, "y_score", ndim=(2,))
     if is_matrix(y_true, "y_true"):
         truth, classes = _indicator_truth(y_true, y_score, score.shape[1], score_labels)
     else:
@@ -154,13 +154,13 @@ def _indicator_truth(
 def counted(counts: Any, labels: Any) -> Predictions:
     """Check a square matrix of counts, and return its filled cells as weighted rows."""
     names = column_names(counts)
-    if names is not None and hasattr(counts, "reindex"):
+    if comes_from(counts, "pandas") and counts.ndim == 2:
         counts, names = _square_frame(counts, labels)
     shape = np.shape(counts) if hasattr(counts, "shape") else as_array(counts, "counts").shape
     if np.prod(shape) != 1 and (len(shape) != 2 or shape[0] != shape[1]):
         raise InputError(f"counts has shape {shape}. Pass a square matrix, one row a true class.")
     size = shape[0] if shape else 1
-    refuse_too_many(size, "counts' row")
+    refuse_too_wide(size, "counts")
     array = as_amounts(counts, "counts", ndim=1 if size == 1 else 2).reshape(size, size)
     classes = as_label_list(labels if labels is not None else names or range(size), "labels")
     if len(classes) != size:
@@ -169,13 +169,21 @@ def counted(counts: Any, labels: Any) -> Predictions:
     return Predictions(true, predicted, classes, size, array[true, predicted])
 
 
-def _square_frame(frame: Any, labels: Any) -> tuple[Any, list[Any]]:
+def _square_frame(frame: Any, labels: Any) -> tuple[Any, list[Any] | None]:
     """Line up a frame's columns with its rows by name, as `pandas.crosstab` leaves them."""
-    if not set(frame.index) & set(frame.columns):
-        return frame, list(frame.columns)
-    names = list(dict.fromkeys([*frame.index, *frame.columns]))
-    if labels is not None and set(labels) == set(names):
-        names = list(labels)
+    rows, columns = axis_names(frame.index), axis_names(frame.columns)
+    if not rows or not columns or not set(rows) & set(columns):
+        return frame, columns or rows
+    if rows[-1] == columns[-1] == "All" and frame.iloc[:-1].sum().eq(frame.iloc[-1]).all():
+        raise InputError("counts ends with totals named 'All'. Make it without margins=True.")
+    axes = [as_label_list(rows, "counts' index"), as_label_list(columns, "counts' columns")]
+    names = list(dict.fromkeys([*axes[0], *axes[1]]))
+    if frame.index.is_monotonic_increasing and frame.columns.is_monotonic_increasing:
+        # For a categorical axis, increasing means in the categories' own order.
+        names = list(frame.index.union(frame.columns).sort_values())
+    if labels is not None and set(listed := as_label_list(labels, "labels")) == set(names):
+        names = list(listed)
+    refuse_too_wide(len(names), "counts")
     return frame.reindex(index=names, columns=names, fill_value=0), names
 
 

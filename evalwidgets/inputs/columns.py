@@ -3,9 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .arrays import column_names
+import numpy as np
+
+from .arrays import as_array, as_numbers, column_names
 from .errors import InputError, listing
-from .labels import Labels, as_label_list, binary_pair, in_order, plain
+from .labels import Labels, as_label_list, binary_pair, in_order, plain, refuse_too_wide
+
+
+def as_score_columns(y_score: Any, name: str, ndim: tuple[int, ...]) -> np.ndarray:
+    """Return checked scores, refusing too many columns before any is read."""
+    score = as_array(y_score, name)
+    if score.ndim == 2:
+        refuse_too_wide(score.shape[1], name)
+    return as_numbers(score, name, ndim=ndim)
 
 
 def column_classes(
@@ -19,7 +29,7 @@ def column_classes(
     seen = truth.seen()
     if score_labels is not None:
         return _covering(as_score_labels(score_labels, width), seen, "score_labels")
-    known = {str(label): label for label in (*also, *truth.classes)}
+    known = {text: label for label in (*also, *truth.classes) for text in _spellings(label)}
     names = [known.get(str(plain(name)), plain(name)) for name in column_names(y_score) or ()]
     if set(names) & set(seen):
         return _covering(as_label_list(names, "y_score's columns"), seen, "y_score's column names")
@@ -30,6 +40,11 @@ def column_classes(
         f"y_score has {width:,} columns but y_true has {len(seen):,} classes: {listing(seen)}. "
         "Pass score_labels= with the class of each column, such as the estimator's classes_."
     )
+
+
+def _spellings(label: Any) -> list[str]:
+    """Return how a label may appear as a column name, where 1 may have been written as 1.0."""
+    return [str(label), f"{label}.0"] if type(label) is int else [str(label)]
 
 
 def as_score_labels(score_labels: Any, width: int) -> tuple[Any, ...]:

@@ -1,19 +1,24 @@
 """Class labels of any type, turned into integer codes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from .arrays import as_array, column_names, comes_from
+from .arrays import as_array, as_numbers, column_names, comes_from
 from .errors import InputError, listing, refuse_rows
 
 MAX_CLASSES = 10_000
 
 # Enough rows to meet every class of most data, and few enough to cost nothing.
 _HEAD = 32_768
+
+# Raises if given too many classes. Encoders call it before they make a Python object for each.
+_Limit = Callable[[int], None]
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,16 @@ def plain(label: Any) -> Any:
 
 def encode(value: Any, name: str, *, most: int | None = MAX_CLASSES) -> Labels:
     """Return the labels in `value`, refusing missing ones, mixed types and over `most` classes."""
-    labels = _encode_series(value, name) or _encode_array(value, name)
-    if most is not None:
-        refuse_too_many(len(labels.classes), name, most)
+
+    def limit(count: int) -> None:
+        if most is not None:
+            refuse_too_many(count, name, most)
+
+    names = column_names(value)
+    if names is not None and len(names) == 1:  # As a series, a categorical keeps its order.
+        value = value[names[0]]
+    labels = _encode_series(value, name, limit) or _encode_array(value, name, limit)
+    limit(len(labels.classes))
     return labels
 
 
@@ -67,19 +79,29 @@ def refuse_too_many(count: int, name: str, most: int = MAX_CLASSES) -> None:
         )
 
 
+def refuse_too_wide(width: int, name: str) -> None:
+    """Raise if a matrix with one column a class has more columns than there may be classes."""
+    if width > MAX_CLASSES:
+        raise InputError(
+            f"{name} has {width:,} columns, one a class, and the limit is {MAX_CLASSES:,}. "
+            "Transpose it if its classes are in the rows, or merge classes first."
+        )
+
+
 def _refuse_missing(missing: np.ndarray, name: str) -> None:
     refuse_rows(missing, name, "missing label", "Drop those rows or fill them in.")
 
 
-def _encode_series(value: Any, name: str) -> Labels | None:
+def _encode_series(value: Any, name: str, limit: _Limit) -> Labels | None:
     """Encode categorical and text series with their own library, making no Python strings."""
     kind = str(getattr(getattr(value, "dtype", None), "name", ""))
     if comes_from(value, "pandas") and kind == "category":
         categorical = getattr(value, "array", value)
         _refuse_missing(categorical.codes < 0, name)
+        limit(len(categorical.categories))
         return Labels(categorical.codes, tuple(map(plain, categorical.categories)), declared=True)
     if comes_from(value, "pandas") and kind in ("str", "string"):
-        return _factorize(value, name)
+        return _factorize(value, name, limit)
     if comes_from(value, "polars") and hasattr(value, "dtype"):
         import polars as pl
 
@@ -87,12 +109,14 @@ def _encode_series(value: Any, name: str) -> Labels | None:
             _refuse_missing(value.is_null().to_numpy(), name)
             declared = value.dtype == pl.Enum
             if not declared:
-                value = value.cast(pl.Enum(value.unique().cast(pl.String).sort()))
+                found = value.unique()
+                limit(len(found))
+                value = value.cast(pl.Enum(found.cast(pl.String).sort()))
             return Labels(value.to_physical().to_numpy(), tuple(value.dtype.categories), declared)
     return None
 
 
-def _encode_array(value: Any, name: str) -> Labels:
+def _encode_array(value: Any, name: str, limit: _Limit) -> Labels:
     array = as_array(value, name)
     if array.ndim == 2:
         return _decode_one_hot(array, column_names(value), name)
@@ -104,7 +128,9 @@ def _encode_array(value: Any, name: str) -> Labels:
         return Labels(codes, tuple(present))
     if array.dtype.kind == "f":
         array = _whole_numbers(array, name)
-    return _encode_integers(array) if array.dtype.kind in "iu" else _factorize(array, name)
+    if array.dtype.kind in "iu":
+        return _encode_integers(array, limit)
+    return _factorize(array, name, limit)
 
 
 def _whole_numbers(array: np.ndarray, name: str) -> np.ndarray:
@@ -121,11 +147,12 @@ def _whole_numbers(array: np.ndarray, name: str) -> np.ndarray:
     return whole
 
 
-def _encode_integers(array: np.ndarray) -> Labels:
+def _encode_integers(array: np.ndarray, limit: _Limit) -> Labels:
     low, high = int(array.min()), int(array.max())
     span = high - low + 1
     if span > 2**16:
         classes, codes = np.unique(array, return_inverse=True)
+        limit(len(classes))
         return Labels(codes, tuple(classes.tolist()))
     if low != 0 or array.dtype == np.uint64:
         # Wrapping arithmetic is exact here, as every difference fits the narrow type.
@@ -137,7 +164,7 @@ def _encode_integers(array: np.ndarray) -> Labels:
     return Labels(table.take(array), tuple(low + at for at in np.flatnonzero(present).tolist()))
 
 
-def _factorize(values: Any, name: str) -> Labels:
+def _factorize(values: Any, name: str, limit: _Limit) -> Labels:
     import pandas as pd
 
     try:
@@ -146,6 +173,7 @@ def _factorize(values: Any, name: str) -> Labels:
         raise InputError(f"{name} must hold one label a row: {error}.") from None
     if codes.min() < 0:
         _refuse_missing(codes < 0, name)
+    limit(len(found))
     labels = Labels(codes, tuple(map(plain, found)))
     if any(isinstance(label, float) for label in labels.classes):
         refuse_mixed_types({name: labels.classes})
@@ -158,11 +186,15 @@ def _decode_one_hot(array: np.ndarray, names: list[Any] | None, name: str) -> La
     hot = as_indicator(array, name)
     way_out = f"With shape {array.shape} it is read as one-hot, which needs exactly one 1 a row."
     refuse_rows(hot.sum(axis=1) != 1, name, "bad one-hot row", way_out)
-    return Labels(hot.argmax(axis=1), tuple(names or range(hot.shape[1])), declared=True)
+    classes = as_label_list(names or range(hot.shape[1]), f"{name}'s columns")
+    return Labels(hot.argmax(axis=1), classes, declared=True)
 
 
 def as_indicator(array: np.ndarray, name: str) -> np.ndarray:
     """Return a 2-D array of zeros and ones as booleans."""
+    refuse_too_wide(array.shape[1], name)
+    if array.dtype.kind == "O":
+        array = as_numbers(array, name, ndim=(2,))
     hot = array == 1
     way_out = (
         f"With shape {array.shape} it is read as one-hot labels, which are 0 or 1. "
@@ -188,6 +220,8 @@ def in_order(named: Mapping[str, Sequence[Any]]) -> tuple[Any, ...]:
     """Return the sorted union of the named arguments' labels."""
     refuse_mixed_types(named)
     union = dict.fromkeys(label for labels in named.values() for label in labels)
+    if not all(isinstance(label, bool) for label in union):  # Rather (0, 1) than (0, True).
+        union = {int(label) if isinstance(label, bool) else label: None for label in union}
     try:
         return tuple(sorted(union))
     except TypeError:  # Members of an Enum, for one, have no order.
@@ -203,14 +237,24 @@ def binary_pair(classes: Sequence[Any]) -> tuple[Any, Any] | None:
 
 def as_label_list(value: Iterable[Any], name: str) -> tuple[Any, ...]:
     """Return the distinct labels that a user listed, in their order."""
-    if isinstance(value, str | set | frozenset) or not isinstance(value, Iterable):
+    if isinstance(value, str | set | frozenset) or not np.iterable(value):
         raise InputError(f"{name} must be a list of labels in order, got {value!r}.")
-    labels = tuple(map(plain, value.tolist() if hasattr(value, "tolist") else value))
-    refuse_too_many(len(labels), name)
+    entries = value.tolist() if hasattr(value, "tolist") else value
+    labels = tuple(map(plain, islice(entries, MAX_CLASSES + 1)))
+    if len(labels) > MAX_CLASSES:
+        raise InputError(
+            f"{name} lists too many classes: the limit is {MAX_CLASSES:,}. "
+            "List each class once, not the label of each row."
+        )
     if not labels:
         raise InputError(f"{name} is empty. List at least one label.")
-    if len(set(labels)) < len(labels):
-        repeated = [label for label in dict.fromkeys(labels) if labels.count(label) > 1]
+    try:
+        repeated = [label for label, count in Counter(labels).items() if count > 1]
+    except TypeError as error:
+        raise InputError(f"{name} must be a flat list of labels: {error}.") from None
+    missing = [label is None or (isinstance(label, float) and label != label) for label in labels]
+    refuse_rows(np.array(missing), name, "missing label", "List only real classes.")
+    if repeated:
         raise InputError(
             f"{name} repeats {listing(repeated)}. List each class once; display_labels may repeat."
         )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import aligned, as_numbers, as_weights, resolve
-from .columns import column_classes
+from .columns import as_score_columns, column_classes
 from .errors import InputError, listing
 from .labels import Labels, binary_pair, encode, plain, refuse_mixed_types
 
@@ -50,7 +50,7 @@ def binary_rows(
     )
     truth = encode(y_true, "y_true")
     negative, positive = _sides(truth, pos_label)
-    score = as_numbers(y_score, name, ndim=(1, 2))
+    score = as_score_columns(y_score, name, ndim=(1, 2))
     if score.ndim == 2:
         classes = column_classes(y_score, score.shape[1], truth, score_labels, also=[positive])
         if positive not in classes:
@@ -78,7 +78,7 @@ def _sides(truth: Labels, pos_label: Any) -> tuple[Any, Any]:
     if positive not in truth.classes and len(seen) > 1:
         raise InputError(f"pos_label={positive!r} is not among y_true's labels: {listing(seen)}.")
     refuse_mixed_types({"y_true": seen, "pos_label": [positive]})
-    others = [label for label in pair or seen if label != positive]
+    others = [label for label in (pair if pair and positive in pair else seen) if label != positive]
     return (others[0] if len(others) == 1 else None, positive)
 
 

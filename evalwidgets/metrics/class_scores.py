@@ -72,6 +72,8 @@ class ClassScores:
         first, second = (self.rows.one_vs_rest(self._column(c)) for c in (positive, negative))
         keep = np.flatnonzero(first.is_positive != second.is_positive)
         first, against = first.take(keep), second.score[keep]
+        if not (len(keep) if first.weight is None else first.weight.any()):
+            raise InputError(f"Neither {positive!r} nor {negative!r} has rows. Pick another pair.")
         margin = np.zeros(len(keep))  # Equal scores tie, infinite ones too.
         np.subtract(first.score, against, out=margin, where=first.score != against, dtype=float)
         rows = Rows(first.is_positive, margin, first.weight)

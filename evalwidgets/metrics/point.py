@@ -116,8 +116,8 @@ class Counts(Generic[Value]):
         """Return the counts expected of as many rows if a share `prevalence` were positive."""
         if prevalence is None:
             return self
-        positives = self.total * as_open_rate(prevalence, "prevalence")
-        negatives = self.total * (1 - prevalence)
+        prevalence = as_open_rate(prevalence, "prevalence")
+        positives, negatives = self.total * prevalence, self.total * (1 - prevalence)
         return replace(
             self,
             tp=positives * self.tpr,

@@ -1,6 +1,7 @@
 """Two classes' sorted scores, and the counts that any threshold gives on them."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -85,14 +86,12 @@ class Ranking:
     def neighbour(self, threshold: float, *, higher: bool) -> float:
         """Return the nearest higher, or lower, threshold that changes a count, if one does."""
         limit = self.sign * threshold
-        cuts = [
-            (s.keys, s.keys.searchsorted(s.keys.dtype.type(s.rounded(limit)))) for s in self.sides
-        ]
-        if higher != (self.sign > 0):
-            rejected = [keys[cut - 1] for keys, cut in cuts if cut]
-            return self._threshold(max(rejected)) if rejected else threshold
-        accepted = [keys[cut] for keys, cut in cuts if cut < len(keys)]
-        return self._just_stricter(min(accepted)).threshold if accepted else threshold
+        if higher == (self.sign > 0):
+            point = self._just_stricter(limit)
+            changes = self._rejected(self.sign * point.threshold) > self._rejected(limit)
+            return point.threshold if changes else threshold
+        rejected = [side.keys[cut - 1] for side in self.sides if (cut := side.cut(limit))]
+        return self._threshold(max(rejected)) if rejected else threshold
 
     def sweep(self) -> Sweep:
         """Return every distinct operating point, from an infinite threshold that accepts none."""
@@ -145,10 +144,28 @@ class Ranking:
     def _at_key(self, key: Any) -> OperatingPoint:
         return self.at(self._threshold(key))
 
+    def _rejected(self, key: Any) -> int:
+        """Return how many keys a threshold at `key` rejects, whatever their weights."""
+        return self.positive.cut(float(key)) + self.negative.cut(float(key))
+
     def _just_stricter(self, key: Any) -> OperatingPoint:
-        """Return the loosest point that rejects `key`, or the strictest if none does."""
-        higher = [found for side in self.sides if (found := side.next_above(key)) is not None]
+        """Return the loosest point that rejects more than `key` does, else the strictest."""
+        now = self._rejected(key)
+        found = [(s.keys, bisect_left(s.keys, now + 1, key=self._rejected)) for s in self.sides]
+        higher = [keys[at] for keys, at in found if at < len(keys)]
         return self._at_key(min(higher)) if higher else self.strictest()
+
+    def _recounted(self, sweep: Sweep) -> Sweep:
+        """Return `sweep` with the counts that `at` gives for its thresholds.
+
+        They differ only where scores are finer than a threshold can tell apart: integers beyond
+        2**53, or one class in a wider float type than the other.
+        """
+        sides = self.sides
+        if sides[0].precision is sides[-1].precision and sides[0].keys.dtype.itemsize <= 8:
+            return sweep
+        keys = self.sign * sweep.threshold[::-1].astype(np.float64)
+        return self._descending(keys, self.positive.accepted(keys), self.negative.accepted(keys))
 
     def _descending(self, keys: np.ndarray, tp: np.ndarray, fp: np.ndarray) -> Sweep:
         """Return the points at ascending `keys` in a sweep's order, the strictest first."""

@@ -17,10 +17,13 @@ Objective = Callable[[Counts[Any]], Any]
 # Equal fractions of different counts can differ by this share after a few roundings.
 _TIE = 8 * np.finfo(np.float64).eps
 
+# The same for sums of fractional weights, which are rounded at every row: 0.1 + 0.2 > 0.3.
+_WEIGHTED_TIE = 1e-12
+
 OBJECTIVES: dict[str, Objective] = {
     "f1": lambda c: c.f1,
-    # TPR - FPR times both class sizes, which is exact where the difference of rates is not.
-    "youden": lambda c: 1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn,
+    # TPR + TNR times both class sizes, which is exact where the sum of rates is not.
+    "youden": lambda c: 1.0 * c.tp * (c.fp + c.tn) + 1.0 * c.tn * (c.tp + c.fn),
     "closest": lambda c: -(c.fpr**2 + c.fnr**2),
     "mcc": lambda c: c.mcc,
     "accuracy": lambda c: c.accuracy,
@@ -43,12 +46,6 @@ def _unreachable(wanted: str, measure: str, best: float, point: OperatingPoint) 
     )
 
 
-def _first_best(values: np.ndarray) -> int | None:
-    """Return the first position that ties for the maximum, or None if all are undefined."""
-    best = np.fmax.reduce(values)
-    return None if math.isnan(best) else int(np.argmax(values >= best - abs(best) * _TIE))
-
-
 class Search(Ranking):
     """Finding thresholds. On a tie the stricter one wins."""
 
@@ -57,22 +54,18 @@ class Search(Ranking):
         self._require("EER", positives=True, negatives=True)
         key = self._crossing()
         pair = (self._just_stricter(key), self._at_key(key))
-        return min(pair, key=lambda point: abs(self._imbalance(point.tp, point.fp)))
+        first, second = (abs(self._imbalance(point.tp, point.fp)) for point in pair)
+        noise = 0 if self.counts_rows else _WEIGHTED_TIE * self.n_positive * self.n_negative
+        return pair[1] if second < first - noise else pair[0]
 
     def at_fpr(self, fpr: float) -> OperatingPoint:
         """Return the point of highest TPR among those with FPR at most `fpr`: TAR@FAR."""
         fpr = as_rate(fpr, "fpr")
         self._require("FPR", negatives=True)
-        side, total = self.negative, self.n_negative
-        allowed = bisect_left(
-            range(len(side.keys)), True, key=lambda at: side.weight_from(at) / total <= fpr
-        )
-        if allowed:
-            key = self.positive.next_above(side.keys[allowed - 1])
-        else:
-            key = self.positive.keys[0] if self.n_positive else None
-        point = self.strictest() if key is None else self._at_key(key)
-        if point.fpr > fpr:
+        keys, most = self.positive.keys, fpr + self._slack(fpr)
+        at = bisect_left(keys, True, key=lambda key: self._at_key(key).fpr <= most)
+        point = self._at_key(keys[at]) if at < len(keys) else self.strictest()
+        if point.fpr > most:
             raise _unreachable(f"FPR at most {fpr:g}", "FPR", point.fpr, point)
         return point
 
@@ -80,9 +73,9 @@ class Search(Ranking):
         """Return the strictest point with TPR at least `tpr`."""
         tpr = as_rate(tpr, "tpr")
         self._require("TPR", positives=True)
-        side, total = self.positive, self.n_positive
+        side, total, least = self.positive, self.n_positive, tpr - self._slack(tpr)
         short = bisect_left(
-            range(len(side.keys)), True, key=lambda at: side.weight_from(at) / total < tpr
+            range(len(side.keys)), True, key=lambda at: side.weight_from(at) / total < least
         )
         return self._at_key(side.keys[short - 1]) if tpr else self.strictest()
 
@@ -90,7 +83,8 @@ class Search(Ranking):
         """Return the point of highest recall among those with at least this precision."""
         precision = as_rate(precision, "precision")
         self._require("Precision", positives=True, negatives=prevalence is not None)
-        point = self._most_recall(lambda c: c.reweighted(prevalence).precision >= precision)
+        least = precision - self._slack(precision, prevalence)
+        point = self._most_recall(lambda c: c.reweighted(prevalence).precision >= least)
         if point is None:
             # Among equally precise points, the one of highest recall is the one to offer.
             best = self.maximise(lambda c: c.precision, prevalence).reweighted(prevalence).precision
@@ -101,6 +95,8 @@ class Search(Ranking):
     def at_flagged(self, count: float, *, prevalence: float | None = None) -> OperatingPoint:
         """Return the point of highest recall among those that flag at most `count` rows."""
         count = as_amount(count, "count")
+        both = prevalence is not None
+        self._require("A count at a prevalence", positives=both, negatives=both)
         point = self._most_recall(lambda c: c.reweighted(prevalence).flagged <= count)
         if point is None:
             point = self.strictest()
@@ -124,10 +120,10 @@ class Search(Ranking):
         if metric in ("youden", "closest"):  # Prevalence leaves TPR and FPR as they are.
             prevalence = None
         point = self._best_step(objective, prevalence)
-        if point is None or (metric == "mcc" and not point.mcc > 0):
+        if point is None or (metric == "mcc" and not point.mcc > _WEIGHTED_TIE):
             # At or below chance, a further false positive can raise MCC, so try every point.
-            sweep = self.sweep().take(slice(1, None))
-            at = _first_best(objective(sweep.reweighted(prevalence)))
+            sweep = self._recounted(self.sweep().take(slice(1, None)))
+            at = self._first_best(objective(sweep.reweighted(prevalence)))
             point = None if at is None else self.at(sweep.threshold[at])
         if point is None:
             raise UnreachableError(f"{metric} is undefined at every threshold of these scores.")
@@ -148,18 +144,28 @@ class Search(Ranking):
 
     def _best_step(self, objective: Objective, prevalence: float | None) -> OperatingPoint | None:
         def best_of(steps: Sweep, _: np.ndarray) -> tuple[float, float]:
-            values = objective(steps.reweighted(prevalence))
-            at = _first_best(values) or 0
+            values = objective(self._recounted(steps).reweighted(prevalence))
+            at = self._first_best(values) or 0
             return values[at], steps.threshold[at]
 
         first = self.strictest()
         found = [(objective(first.reweighted(prevalence)), first.threshold)]
         found += self.over_steps(best_of)
-        at = _first_best(np.array([value for value, _ in found]))
+        at = self._first_best(np.array([value for value, _ in found]))
         return None if at is None else self.at(found[at][1])
 
     def _most_recall(self, allowed: Objective) -> OperatingPoint | None:
         return self._best_step(lambda c: np.where(allowed(c), c.tp, math.nan), None)
+
+    def _first_best(self, values: np.ndarray) -> int | None:
+        """Return the first position that ties for the maximum, or None if all are undefined."""
+        best, tie = np.fmax.reduce(values), _TIE if self.counts_rows else _WEIGHTED_TIE
+        return None if math.isnan(best) else int(np.argmax(values >= best - abs(best) * tie))
+
+    def _slack(self, rate: float, prevalence: float | None = None) -> float:
+        """Return how far rounding may leave a rate of fractional counts from a target it meets."""
+        exact = self.counts_rows and prevalence is None
+        return 0.0 if exact else _WEIGHTED_TIE * min(rate, 1 - rate)
 
     def _imbalance(self, tp: Any, fp: Any) -> Any:
         """FPR - FNR times both class sizes, which is exact for whole counts."""

@@ -1,8 +1,8 @@
 """One class's scores, sorted once so that every count is a binary search."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ class Side:
     ) -> "Side":
         """Sort `scores`, which the caller gives up, dropping rows of zero weight."""
         precision = scores.dtype.type if scores.dtype.kind == "f" else np.float64
+        if not len(scores):  # An empty list is float64, which may be wider than the keys.
+            precision = np.float32
         keys = scores.astype(key_type, copy=False)
         if sign < 0:
             np.negative(keys, out=keys)
@@ -86,16 +88,25 @@ class Side:
         position = self.keys.searchsorted(key, "right")
         return self.keys[position] if position < len(self.keys) else None
 
-    def accepted(self, limit: float) -> Any:
-        """Return the weight for which NumPy finds `key >= limit` in the user's own type."""
-        if self.keys.dtype.itemsize > 8:  # NumPy rounds huge integers to float64 to compare them.
-            return self.weight_from(bisect_left(self.keys, limit, key=float))
-        # Searching for a Python float would make NumPy convert the whole array.
-        return self.at_or_above(self.keys.dtype.type(self.rounded(limit)))
+    def accepted(self, limit: Any) -> Any:
+        """Return the weight for which NumPy finds `key >= limit`, for a float or an array."""
+        return self.weight_from(self.cut(limit))
 
-    def rounded(self, limit: float) -> Any:
+    def cut(self, limit: Any) -> Any:
+        """Return the position of the first key that `limit` accepts, for a float or an array."""
+        keys = self._as_compared
+        # Searching for a Python float would make NumPy convert the whole array.
+        position = keys.searchsorted(keys.dtype.type(self.rounded(limit)))
+        return position if position.ndim else int(position)
+
+    @cached_property
+    def _as_compared(self) -> np.ndarray:
+        """The keys as a threshold meets them: NumPy rounds huge integers to float64 first."""
+        return self.keys.astype(np.float64) if self.keys.dtype.itemsize > 8 else self.keys
+
+    def rounded(self, limit: Any) -> Any:
         """Return `limit` in the user's own type, infinite if it is too large for it."""
-        if abs(limit) < 65_504:  # The largest float16.
+        if isinstance(limit, float) and abs(limit) < 65_504:  # The largest float16.
             return self.precision(limit)
         with np.errstate(over="ignore"):
             return self.precision(limit)
