@@ -172,8 +172,17 @@ def counted(counts: Any, labels: Any) -> Predictions:
 def _square_frame(frame: Any, labels: Any) -> tuple[Any, list[Any] | None]:
     """Line up a frame's columns with its rows by name, as `pandas.crosstab` leaves them."""
     rows, columns = axis_names(frame.index), axis_names(frame.columns)
-    if not rows or not columns or not set(rows) & set(columns):
+    if set(frame.index) == set(frame.columns):
+        rows, columns = list(frame.index), list(frame.columns)
+    if not rows or not columns:
         return frame, columns or rows
+    if not set(rows) & set(columns):
+        if frame.index.name is None or frame.columns.name is None:
+            return frame, columns  # Made by hand, with headings such as "true a" and "pred a".
+        raise InputError(
+            f"counts' rows ({listing(rows)}) and columns ({listing(columns)}) share no class. "
+            "Give both the same names, or pass counts.to_numpy() to pair them by position."
+        )
     if rows[-1] == columns[-1] == "All" and frame.iloc[:-1].sum().eq(frame.iloc[-1]).all():
         raise InputError("counts ends with totals named 'All'. Make it without margins=True.")
     axes = [as_label_list(rows, "counts' index"), as_label_list(columns, "counts' columns")]

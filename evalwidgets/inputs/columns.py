@@ -24,7 +24,8 @@ def column_classes(
     """Return the class of each of `y_score`'s `width` columns.
 
     They follow `score_labels`, else a frame's column names where those are the labels, else the
-    sorted labels. `also` holds classes known from other arguments, which the truth may lack.
+    columns of one-hot truth, else the sorted labels. `also` holds classes known from other
+    arguments, which the truth may lack.
     """
     seen = truth.seen()
     if score_labels is not None:
@@ -33,6 +34,8 @@ def column_classes(
     names = [known.get(str(plain(name)), plain(name)) for name in column_names(y_score) or ()]
     if set(names) & set(seen):
         return _covering(as_label_list(names, "y_score's columns"), seen, "y_score's column names")
+    if truth.one_hot and len(truth.classes) == width:
+        return truth.classes
     for classes in (seen, truth.classes, (*truth.classes, *also), binary_pair(seen) or ()):
         if len(set(classes)) == width:
             return in_order({"y_true": classes})

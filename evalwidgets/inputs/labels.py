@@ -32,6 +32,7 @@ class Labels:
     codes: np.ndarray
     classes: tuple[Any, ...]
     declared: bool = False
+    one_hot: bool = False
 
     def seen(self) -> tuple[Any, ...]:
         """Return the classes that have rows."""
@@ -95,6 +96,8 @@ def _refuse_missing(missing: np.ndarray, name: str) -> None:
 def _encode_series(value: Any, name: str, limit: _Limit) -> Labels | None:
     """Encode categorical and text series with their own library, making no Python strings."""
     kind = str(getattr(getattr(value, "dtype", None), "name", ""))
+    if comes_from(value, "pandas") and kind.startswith("dictionary") and "ordered=1" in kind:
+        value, kind = value.array.__arrow_array__().to_pandas(), "category"
     if comes_from(value, "pandas") and kind == "category":
         categorical = getattr(value, "array", value)
         _refuse_missing(categorical.codes < 0, name)
@@ -187,7 +190,7 @@ def _decode_one_hot(array: np.ndarray, names: list[Any] | None, name: str) -> La
     way_out = f"With shape {array.shape} it is read as one-hot, which needs exactly one 1 a row."
     refuse_rows(hot.sum(axis=1) != 1, name, "bad one-hot row", way_out)
     classes = as_label_list(names or range(hot.shape[1]), f"{name}'s columns")
-    return Labels(hot.argmax(axis=1), classes, declared=True)
+    return Labels(hot.argmax(axis=1), classes, declared=True, one_hot=True)
 
 
 def as_indicator(array: np.ndarray, name: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Scored rows of a two-class problem, in their own order."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +75,8 @@ def _sides(truth: Labels, pos_label: Any) -> tuple[Any, Any]:
             )
         return pair
     positive = plain(pos_label)
+    if not isinstance(positive, Hashable) or (isinstance(positive, float) and np.isnan(positive)):
+        raise InputError(f"pos_label must be one label, got {pos_label!r}.")
     # With a single class in the data, the positive one may be the one that is absent.
     if positive not in truth.classes and len(seen) > 1:
         raise InputError(f"pos_label={positive!r} is not among y_true's labels: {listing(seen)}.")

@@ -112,6 +112,7 @@ BACKWARDS = dict(zip(["cat", "bee", "ant"], SCORE.T[::-1], strict=True))
         (Y, pd.DataFrame(BACKWARDS), {}),
         (Y, pl.DataFrame(BACKWARDS), {}),
         (pd.get_dummies(Y), pd.DataFrame(BACKWARDS), {}),
+        (pd.get_dummies(Y)[list(BACKWARDS)], SCORE[:, ::-1], {}),
         *(
             ("y", list(BACKWARDS), {"data": frame({"y": Y, **BACKWARDS})})
             for frame in (dict, pd.DataFrame, pl.DataFrame)

@@ -131,6 +131,11 @@ def test_declared_order(y, order):
         assert (found.labels, found.counts.tolist()) == ([*order], confusion(WORDS, WORDS, order))
 
 
+def test_an_ordered_arrow_dictionary_keeps_its_order():
+    y = pd.arrays.ArrowExtensionArray(arrow(pd.Categorical(WORDS, [*"cba"], ordered=True)))
+    assert matrix(pd.Series(y), WORDS).labels == [*"cba"]
+
+
 def test_labels_of_other_types():
     low, high = enum.Enum("Risk", "LOW HIGH")
     assert matrix([low, high, low], [low, low, low]).counts.tolist() == [[0, 1], [0, 2]]
@@ -246,6 +251,9 @@ REFUSALS = {
     r"y_score has shape \(5,\)": lambda: multiclass(Y, S),
     "labels 1, 2.*pos_label": lambda: binary([1, 2], [0, 1]),
     "pos_label='1' is not among y_true's labels: 0, 1": lambda: binary(Y, S, pos_label="1"),
+    "pos_label must be one label, got array": lambda: binary(Y, S, pos_label=np.array([0, 1])),
+    "pos_label must be one label, got nan": lambda: binary([0], [1], pos_label=NAN),
+    "share no class": lambda: ConfusionMatrix(pd.crosstab(FRAME.y, FRAME.y + 2)),
     "look like scores": lambda: binary(S, Y),
     "matrix of scores as y_score": lambda: matrix([0, 1], [[0.2, 0.8], [0.6, 0.4]]),
     "y_true has 1 missing": lambda: matrix(pd.DataFrame([[1, 0], [None, 1]], dtype="Int8"), [0, 1]),

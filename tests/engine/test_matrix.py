@@ -187,6 +187,13 @@ def test_a_frame_with_one_named_axis_is_read_by_position(axis):
     assert (matrix.labels, matrix.counts.tolist()) == ([1, 2], [[5, 1], [2, 3]])
 
 
+def test_reordering_a_frames_columns_changes_nothing():
+    assert ConfusionMatrix(pd.DataFrame([[5, 1], [2, 3]])[[1, 0]]).counts.tolist() == [
+        [5, 1],
+        [2, 3],
+    ]
+
+
 def test_counts_are_read_only():
     with pytest.raises(ValueError, match="read-only"):
         ConfusionMatrix([[4]]).counts[0, 0] = 1
