@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..inputs.chunks import is_chunked
 from ..inputs.classes import Predictions, counted, merged_classes, predictions
 from ..inputs.options import as_choice, as_count
+from ..inputs.survey import chunked_predictions
 from .cells import Cells
+from .large.matrix import counted_chunks
 from .point import OperatingPoint, Sweep, ratio
 
 AVERAGES = ("macro", "micro", "weighted")
@@ -69,8 +72,10 @@ class ConfusionMatrix:
         data: Any = None,
     ) -> "ConfusionMatrix":
         """Count labels. Classes follow `labels`, else a categorical's own order, else sort."""
-        rows = predictions(y_true, y_pred, labels=labels, sample_weight=sample_weight, data=data)
-        return cls.from_rows(rows)
+        options = {"labels": labels, "sample_weight": sample_weight, "data": data}
+        if is_chunked(y_true, y_pred, sample_weight, data):
+            return cls.from_rows(counted_chunks(chunked_predictions(y_true, y_pred, **options)))
+        return cls.from_rows(predictions(y_true, y_pred, **options))
 
     @classmethod
     def from_rows(cls, rows: Predictions) -> "ConfusionMatrix":

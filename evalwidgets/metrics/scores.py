@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..inputs.chunks import is_chunked
 from ..inputs.options import as_amount, as_direction, as_open_rate
 from ..inputs.rows import Rows, binary_rows, two_samples
+from ..inputs.survey import chunked_binary_rows, chunked_samples
 from .intervals.delong import auc_interval
 from .parallel import each
-from .point import ratio
+from .point import OperatingPoint, ratio
 from .search import Search
 from .side import Side, key_type
 
@@ -27,7 +29,8 @@ class Scores(Search):
     Parameters
     ----------
     positive, negative : array-like of shape (rows,)
-        Any real numbers, infinite ones too, but no NaN.
+        Any real numbers, infinite ones too, but no NaN. Dask arrays and columns are read in
+        chunks, and a class of over 10 million rows is then reduced: see `is_reduced`.
     direction : {">=", "<="}
         Use "<=" for distances.
     data : frame, optional
@@ -44,10 +47,26 @@ class Scores(Search):
 
     #: Positive and negative trials of a score file that gave no score. They enter no rate.
     failed: tuple[int, int] = (0, 0)
+    #: Whether one class was too large to keep, so that `at` snaps and some answers take a pass.
+    is_reduced = False
+
+    def __new__(
+        cls, positive: Any = None, negative: Any = None, *, direction: str = ">=", data: Any = None
+    ) -> "Scores":
+        if not is_chunked(positive, negative, data):
+            return super().__new__(cls)
+        from .large.scores import chunked_scores  # It builds on this module.
+
+        direction = as_direction(direction)
+        return chunked_scores(
+            chunked_samples(data, positive=positive, negative=negative), direction
+        )
 
     def __init__(
         self, positive: Any, negative: Any, *, direction: str = ">=", data: Any = None
     ) -> None:
+        if is_chunked(positive, negative, data):
+            return  # `__new__` has built it, as only the rows can tell which class it takes.
         self.direction = as_direction(direction)
         samples = two_samples(data, positive=positive, negative=negative)
         kind = key_type(*(sample for sample in samples if len(sample)))
@@ -74,15 +93,47 @@ class Scores(Search):
         `y_score` is one column, or `predict_proba`'s columns. `pos_label` is inferred only for
         {0, 1}, {-1, 1} and booleans. Rows of zero weight are as good as absent.
         """
-        rows = binary_rows(
-            y_true,
-            y_score,
-            pos_label=pos_label,
-            sample_weight=sample_weight,
-            score_labels=score_labels,
-            data=data,
-        )
-        return cls.from_rows(rows, direction=direction)
+        direction = as_direction(direction)
+        options = {
+            "pos_label": pos_label,
+            "sample_weight": sample_weight,
+            "score_labels": score_labels,
+            "data": data,
+        }
+        if is_chunked(y_true, y_score, sample_weight, data):
+            from .large.scores import chunked_scores
+
+            return chunked_scores(chunked_binary_rows(y_true, y_score, **options), direction)
+        return cls.from_rows(binary_rows(y_true, y_score, **options), direction=direction)
+
+    @staticmethod
+    def from_embeddings(
+        embeddings: Any,
+        identities: Any,
+        *,
+        metric: str = "cosine",
+        pairs: Any = None,
+        gallery: Any = None,
+        gallery_identities: Any = None,
+        use_dask: bool = False,
+    ) -> "Scores":
+        """Score every pair of embeddings once. Pairs of one identity are the positives.
+
+        `metric` is "cosine" or "euclidean", and sets the direction. `pairs` lists the only rows
+        to compare, as shape (pairs, 2). With a `gallery`, the embeddings are probes against it.
+        `use_dask` spreads the blocks on Dask's current scheduler.
+        """
+        from .embeddings import EmbeddingPairs
+
+        return EmbeddingPairs(
+            embeddings,
+            identities,
+            metric=metric,
+            pairs=pairs,
+            gallery=gallery,
+            gallery_identities=gallery_identities,
+            use_dask=use_dask,
+        ).scores
 
     @classmethod
     def from_rows(
@@ -157,6 +208,10 @@ class Scores(Search):
     def failure_rate(self) -> float:
         """The share of all trials that gave no score: failures to acquire."""
         return sum(self.failed) / (sum(self.failed) + self.n_positive + self.n_negative)
+
+    def exactly_at(self, threshold: float) -> OperatingPoint:
+        """Return `at(threshold)`, but never snapped: reduced scores take a pass if need be."""
+        return self.at(threshold)
 
     def roc(self, drop_intermediate: bool = True) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return FPR, TPR and thresholds as scikit-learn's `roc_curve` does.
