@@ -1,6 +1,6 @@
 """How often each kind of 95% interval holds the truth, on seeded data whose truth is known.
 
-Run `python -m benchmarks.coverage`. It prints the tables of docs/intervals.md, and fails if a
+Run `python -m benchmarks.coverage`. It prints the figures of docs/intervals.md, and fails if a
 kind's mean coverage lies outside 93% to 97%.
 """
 
