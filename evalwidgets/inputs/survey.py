@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import aligned, as_numbers, as_weights, column_names, resolve
 from .chunks import Chunks, ScoreChunks, Table, as_table, is_chunked
 from .classes import Predictions, paired
+from .columns import as_score_columns
 from .errors import InputError
 from .labels import Labels, encode, in_order, refuse_too_many
 from .rows import binary_rows, two_samples
@@ -125,7 +126,7 @@ def _inspect(names: tuple[str, ...], share: float, *values: Any) -> _Findings:
             elif name == "sample_weight":
                 weights = _weights(value)
             else:
-                scores = as_numbers(value, name, ndim=(1, 2) if name == "y_score" else (1,))
+                scores = as_score_columns(value, name, (1, 2) if name == "y_score" else (1,))
                 found.preview = _preview(scores, math.ceil(share * len(scores)))
         except InputError as error:
             found.errors[name] = error

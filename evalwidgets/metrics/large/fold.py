@@ -1,24 +1,23 @@
 """One pass over chunks, here or on Dask."""
 
 import operator
+import os
 import time
 import warnings
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from functools import partial, reduce
 from typing import Any, TypeVar
 
 from ...inputs.chunks import Chunks
-from ..parallel import each
 
 Result = TypeVar("Result")
 
-# Chunks' results that are held, and merged, at a time.
-_BATCH = 4
-# A pass shows a progress bar once it has run this long.
+# Chunks that are worked on at once here, and results that are merged at once on Dask.
+_AT_ONCE = 4
+# A local pass shows a progress bar once it has run this long.
 _QUIET_SECONDS = 2.0
-# A chunk is taken to have this many rows, which is enough to be worth a thread.
-_CHUNK_ROWS = 1_000_000
 
 
 def fold(
@@ -31,35 +30,40 @@ def fold(
     job = partial(_read_and_work, chunks.read, work)
     if chunks.on_dask:
         return _fold_on_dask(job, chunks.parts, merge)
-    with closing(_results(job, chunks.parts)) as results:
-        return reduce(merge, results)
+    if len(chunks.parts) == 1:
+        return job(chunks.parts[0])
+    return _fold_on_threads(job, chunks.parts, merge)
 
 
 def _read_and_work(read: Callable[..., Any], work: Callable[[Any], Any], part: Any) -> Any:
     return work(read(*part))
 
 
-def _batches(items: Sequence[Any]) -> list[Sequence[Any]]:
-    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+def _fold_on_threads(job: Callable[[Any], Any], parts: Sequence[Any], merge: Any) -> Any:
+    cores = os.cpu_count() or 1
+    threads = min(cores, _AT_ONCE, len(parts))
+    with ExitStack() as stack:
+        # BLAS would start a thread a core for each of ours, and they spin while they wait.
+        with suppress(ImportError):
+            from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+            stack.enter_context(threadpool_limits(cores // threads, "blas"))
+        pool = ThreadPoolExecutor(threads)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        return reduce(merge, _with_progress(pool.map(job, parts), len(parts), stack))
 
 
-def _results(job: Callable[[Any], Any], parts: Sequence[Any]) -> Generator[Any, None, None]:
-    started, done, bar = time.monotonic(), 0, None
-    try:
-        for batch in _batches(parts):
-            if bar is None and time.monotonic() - started > _QUIET_SECONDS:
-                from tqdm.auto import tqdm
+def _with_progress(results: Iterator[Any], total: int, stack: ExitStack) -> Iterator[Any]:
+    started, bar = time.monotonic(), None
+    for done, result in enumerate(results):
+        if bar is None and time.monotonic() - started > _QUIET_SECONDS:
+            from tqdm.auto import tqdm
 
-                bar = tqdm(
-                    desc="Scoring", total=len(parts), initial=done, unit="block", leave=False
-                )
-            yield from each(job, batch, _CHUNK_ROWS)
-            done += len(batch)
-            if bar is not None:
-                bar.update(len(batch))
-    finally:
+            bar = tqdm(desc="Scoring", total=total, initial=done, unit="block", leave=False)
+            stack.callback(bar.close)
         if bar is not None:
-            bar.close()
+            bar.update()
+        yield result
 
 
 def _fold_on_dask(job: Callable[[Any], Any], parts: Sequence[Any], merge: Any) -> Any:
@@ -69,7 +73,8 @@ def _fold_on_dask(job: Callable[[Any], Any], parts: Sequence[Any], merge: Any) -
     shared = delayed(job, traverse=False)
     tasks = [delayed(operator.call)(shared, part) for part in parts]
     while len(tasks) > 1:
-        tasks = [delayed(reduce)(merge, batch) for batch in _batches(tasks)]
+        starts = range(0, len(tasks), _AT_ONCE)
+        tasks = [delayed(reduce)(merge, tasks[start : start + _AT_ONCE]) for start in starts]
     with warnings.catch_warnings():
         # Its advice is to scatter, but scattered data does not outlive its worker.
         warnings.filterwarnings("ignore", "Sending large graph")

@@ -2,8 +2,8 @@
 
 A matrix product's rounding depends on its shape, its threads and the processor. A pair scored
 on two passes could then fall on both sides of a threshold. So each vector is split into pieces
-of 26 bits, whose products and sums float64 holds without any rounding (the error-free splitting
-of Ozaki, Ogita, Oishi and Rump). One piece serves float32 and two serve float64.
+of 26 bits, whose products and sums float64 holds without any rounding. One piece serves float32
+embeddings, and two serve float64.
 """
 
 from collections.abc import Callable
