@@ -1,0 +1,1 @@
+"""The views of a confusion matrix with any number of classes."""

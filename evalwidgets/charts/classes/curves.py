@@ -1,0 +1,74 @@
+"""The ROC curve that follows the active cell: its class against the rest, and against its rival."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ...metrics.scores import Scores
+from ...text.names import clipped
+from ..marks import Areas, Chart, Dots, Frame, Key, Lines, points
+from ..palette import CELL_COLORS, series_color
+from ..paths import beneath, guides, path
+from ..scales import linear
+from .setting import Moment, Place, Setting
+
+_COLORS = (series_color(0), CELL_COLORS["fn"])
+
+
+class ClassRoc:
+    """With no active cell, the macro average."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.words, self.scale = setting, setting.words, linear()
+        self._guides = guides([points([0, 1], [0, 1]), points([0, 1], [1, 0])])
+        self._of_place = lru_cache(64)(self._class_chart)
+
+    def at(self, moment: Moment) -> Chart:
+        """Describe the curves of the active cell."""
+        return self._of_place(moment.active) if moment.active else self._macro
+
+    @cached_property
+    def _macro(self) -> Chart:
+        confusion = self.setting.confusion
+        auc, eer = (confusion.mean(name, "macro").value for name in ("auc", "eer"))
+        key = self._key(self.words("average.macro"), auc, eer, 0)
+        # The mean of the EERs need not lie on the mean curve, so no point marks it.
+        return self._chart([confusion.macro_roc()], [], [key])
+
+    def _class_chart(self, place: Place) -> Chart:
+        confusion, words = self.setting.confusion, self.words
+        own, rival = map(confusion.class_scores, place)
+        if own is None or confusion.scores is None:
+            return self._macro
+        first, second = (clipped(self.setting.name_of(label), 14) for label in place)
+        curves: dict[str, Scores] = {words("matrix.against_rest", name=first): own}
+        if rival is not None and rival is not own and len(confusion.scores.labels) > 2:
+            pair = words("matrix.against", name=first, rival=second)
+            curves[pair] = confusion.scores.one_vs_one(*place)
+        outlines = [scores.outline() for scores in curves.values()]
+        return self._chart(
+            [(outline.fpr, outline.tpr) for outline in outlines],
+            [scores.eer for scores in curves.values()],
+            [self._key(name, s.auc, s.eer, at) for at, (name, s) in enumerate(curves.items())],
+        )
+
+    def _key(self, name: str, auc: float, eer: float, index: int) -> Key:
+        figures = (
+            self.words(f"figure.{k}", value=self.words.rate(v))
+            for k, v in (("auc", auc), ("eer", eer))
+        )
+        return Key(" · ".join([name, *figures]), _COLORS[index])
+
+    def _chart(
+        self, curves: list[tuple[np.ndarray, np.ndarray]], eers: list[float], keys: list[Key]
+    ) -> Chart:
+        paths = [path(*curve, self.scale, self.scale) for curve in curves]
+        marks = (
+            Areas([beneath(paths[0], 0)], _COLORS[:1], [0.11]),
+            self._guides,
+            Lines(paths, _COLORS[: len(paths)], width=2.2),
+            Dots(points(eers, 1 - np.array(eers)), _COLORS[: len(eers)], size=9, shape="diamond"),
+        )
+        axes = (self.scale.axis(self.words(f"axis.{rate}")) for rate in ("fpr", "tpr"))
+        frame = Frame(width=310, height=250)
+        return Chart("roc", self.words("view.roc"), *axes, marks, tuple(keys), frame=frame)

@@ -1,0 +1,1 @@
+"""The views of one threshold on a two-class problem."""

@@ -1,0 +1,27 @@
+"""Scores and predictions from a fitted estimator with scikit-learn's interface."""
+
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError
+from .labels import plain
+
+
+def estimator_scores(estimator: Any, X: Any) -> tuple[np.ndarray | None, list[Any]]:
+    """Return one column of scores a class, or None if there are none, and the columns' classes."""
+    if not hasattr(estimator, "classes_"):
+        raise InputError(
+            f"estimator must be a fitted classifier, but this {type(estimator).__name__} has no "
+            "classes_. Call its fit first."
+        )
+    classes = [plain(label) for label in estimator.classes_]
+    if hasattr(estimator, "predict_proba"):
+        return estimator.predict_proba(X), classes
+    if not hasattr(estimator, "decision_function"):
+        return None, classes
+    final = estimator[-1] if hasattr(estimator, "steps") else estimator
+    if len(classes) > 2 and getattr(final, "decision_function_shape", None) == "ovo":
+        return None, classes  # Its columns are pairs of classes.
+    margin = np.asarray(estimator.decision_function(X))
+    return (np.column_stack([-margin, margin]) if margin.ndim == 1 else margin), classes

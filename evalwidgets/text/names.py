@@ -1,0 +1,60 @@
+"""Fitting users' names into little room."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+
+def width(text: str) -> int:
+    """Return the room that `text` takes, in Latin letters: a Chinese character takes two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def clipped(text: str, room: int) -> str:
+    """Return `text` on one line, cut with an ellipsis if it needs more than `room`."""
+    text = " ".join(text.split())
+    if width(text) <= room:
+        return text
+    text = text[: room - 1]
+    while width(text) >= room:
+        text = text[:-1]
+    return text + "…"
+
+
+def shortened(names: Sequence[str], room: int) -> list[str]:
+    """Cut distinct names to `room` so that they stay distinct, keeping the part that differs.
+
+    >>> shortened(["comp.sys.ibm.pc.hardware", "comp.sys.ibm.pc.software", "sci.med"], 14)
+    ['comp…hardware', 'comp…software', 'sci.med']
+    """
+    short = [clipped(name, room) for name in names]
+    alike = defaultdict(list)
+    for position, text in enumerate(short):
+        alike[text].append(position)
+    for positions in (positions for positions in alike.values() if len(positions) > 1):
+        shared = len(os.path.commonprefix([names[position] for position in positions]))
+        for position in positions:
+            name = names[position]
+            if width(name) > room:
+                head = clipped(name, room // 3 + 1)
+                start = shared
+                while start > shared - 4 and name[start - 1 : start].isalnum():  # Begin a word.
+                    start -= 1
+                short[position] = head + clipped(name[start:], room - width(head))
+    uses = Counter(short)
+    return [
+        text if uses[text] == 1 else f"{clipped(text, room - 4)} #{position + 1}"
+        for position, text in enumerate(short)
+    ]
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    """Break `text` into lines, at spaces where it has any."""
+    lines = []
+    while width(text) > room:
+        line = clipped(text, room + 1).removesuffix("…")
+        line = line.rpartition(" ")[0] if " " in line[len(line) // 2 :] else line
+        lines.append(line)
+        text = " ".join(text.split())[len(line) :].lstrip()
+    return [*lines, text] if text else lines

@@ -1,0 +1,149 @@
+"""`ROCWidget`: a classifier's threshold."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Self
+
+from ..inputs.errors import InputError
+from ..inputs.estimators import estimator_scores
+from ..inputs.extras import display_names
+from ..inputs.labels import in_order, plain
+from ..inputs.row_source import RowSource, row_source
+from ..metrics.classifier_study import classifier_study
+from ..metrics.study import Study
+from .explorer import ThresholdExplorer
+from .reading import read_again
+
+
+class ROCWidget(ThresholdExplorer):
+    """Score distributions, the ROC curve, the 2×2 matrix and a readout, at one threshold.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Labels; with a score matrix, one-hot or indicator rows too.
+    y_score : array-like or dict
+        One column, `predict_proba`'s columns, or {name: scores} for several models.
+    pos_label : label, optional
+        The positive class. It is inferred only for {0, 1}, {-1, 1} and booleans.
+    sample_weight, groups : array-like, optional
+        A weight, and a group, for each row.
+    direction : {">=", "<="}
+        Use "<=" where low scores are positive.
+    score_labels : list, optional
+        The class of each column of scores.
+    display_labels : list or dict, optional
+        Names for the classes, in sorted order or the columns' order.
+    holdout : (y_true, y_score), optional
+        Other data, on which the threshold's rates are shown too.
+    data, images, render : optional
+        A frame, pictures, or a function of a row's position: what a click on a cell shows. With
+        `data`, any array argument can be a column name.
+    **traits
+        First values of `threshold`, `goal`, `model`, `views`, `metrics`, `zoom`, `intervals`,
+        `explain`, `prevalence`, `fp_cost`, `fn_cost`, `beta`, `match`, `title` or `language`.
+
+    Examples
+    --------
+    >>> widget = ROCWidget([0, 0, 1, 1], [0.3, 0.6, 0.7, 0.9])
+    >>> widget.threshold, widget.point.fp
+    (0.5, 1)
+    >>> widget.goal = "f1"
+    >>> widget.threshold
+    0.7
+    >>> widget.close()
+    """
+
+    def __init__(
+        self,
+        y_true: Any,
+        y_score: Any,
+        *,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        direction: str = ">=",
+        score_labels: Any = None,
+        display_labels: Any = None,
+        groups: Any = None,
+        holdout: Any = None,
+        data: Any = None,
+        images: Any = None,
+        render: Any = None,
+        **traits: Any,
+    ) -> None:
+        self._refuse_unknown(traits)
+        self._reading = {
+            "pos_label": pos_label,
+            "score_labels": score_labels,
+            "display_labels": display_labels,
+        }
+        rows = {"sample_weight": sample_weight, "groups": groups, "holdout": holdout}
+        study, source, names = _read(
+            y_true,
+            y_score,
+            direction=direction,
+            data=data,
+            images=images,
+            render=render,
+            **rows,
+            **self._reading,
+        )
+        if study.classes and pos_label is not None:
+            traits.setdefault("model", plain(pos_label))
+        super().__init__(study, source, names, **traits)
+
+    @classmethod
+    def from_estimator(cls, estimator: Any, X: Any, y: Any, **options: Any) -> Self:
+        """Score `X` with a fitted classifier, or with each of a dict {name: classifier}.
+
+        It uses `predict_proba`, else `decision_function`, which starts at the threshold 0.
+        """
+        several = isinstance(estimator, Mapping)
+        found = {
+            n: estimator_scores(e, X)
+            for n, e in (estimator if several else {None: estimator}).items()
+        }
+        classes = next(iter(found.values()))[1] if found else None
+        for scores, own_classes in found.values():
+            if scores is None or own_classes != classes:
+                raise InputError(
+                    "Each estimator needs predict_proba or a decision_function with one column a "
+                    "class, and all need the same classes_."
+                )
+        if not several and not hasattr(estimator, "predict_proba") and "goal" not in options:
+            options.setdefault("threshold", 0.0)
+        return cls(
+            y,
+            {name: scores for name, (scores, _) in found.items()},
+            score_labels=classes,
+            **options,
+        )
+
+    def set_data(self, y_true: Any, y_score: Any, **options: Any) -> None:
+        """Swap the data in place. `options` are the constructor's, apart from the traits.
+
+        The direction stays, and so do `pos_label`, `score_labels` and `display_labels` while they
+        fit. What belongs to the old rows goes: weights, groups, holdout, data, images and render.
+        A refused update changes nothing.
+        """
+        options.setdefault("direction", self.scores.direction)
+        read = partial(_read, y_true, y_score)
+        loaded, self._reading = read_again(read, self._reading, options)
+        self._swap(*loaded)
+
+
+def _read(
+    y_true: Any,
+    y_score: Any,
+    *,
+    display_labels: Any,
+    images: Any = None,
+    render: Any = None,
+    **options: Any,
+) -> tuple[Study, RowSource, dict[Any, str]]:
+    study = classifier_study(y_true, y_score, **options)
+    first = study[study.names[0]]
+    source = row_source(first.rows and len(first.rows.score), options.get("data"), images, render)
+    two = [label for label in first.labels if label is not None]
+    classes = study.classes.labels if study.classes else in_order({"y_true": two})
+    return study, source, display_names(classes, display_labels)

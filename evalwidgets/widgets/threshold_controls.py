@@ -1,0 +1,152 @@
+"""The controls of a threshold: its box and slider, the goal, the model, and the rest."""
+
+from typing import Any
+
+import ipywidgets
+
+from ..charts.formulas import METRICS, formula_of
+from ..charts.score_scale import threshold_at
+from ..charts.threshold.views import AUTOMATIC, available
+from ..inputs.goals import CONSTRAINTS, OPTIMA, Goal, as_goal
+from ..render.html import tag
+from ..text import numbers
+from .controls import Controls
+
+# The slider has many more steps than pixels, so a change of a few steps comes from the keyboard.
+_STEPS = 4000
+_KEY_STEPS = 5
+
+# One key press moves at least this share of the axis, and at least to the next score.
+_KEY_SHARE = 1 / 250
+
+_FIRST_TARGETS = {"recall": 0.95, "fpr": 0.01, "precision": 0.9, "flagged": 100.0}
+
+
+class ThresholdControls(Controls):
+    """The bar reads as the rule: "malignant when score ≥ 0.412"."""
+
+    ZOOMS = (1.0, 0.1, 0.01, 0.001, 0.0001)
+
+    def bar(self) -> list[ipywidgets.Widget]:
+        widget, words = self.widget, self.words
+        self._targets = dict(_FIRST_TARGETS)
+        self._slid: tuple[int, float | None] = (-_STEPS, None)
+        self._parameters: dict[str, list[Any]] = {}
+        rule = self.bind(
+            ipywidgets.HTML, lambda: tag("span", widget._setting.rule()), None, "ew-rule"
+        )
+        box = self.entry(
+            "threshold",
+            lambda: widget._setting.threshold_text(widget.threshold),
+            lambda number: number is None or setattr(widget, "threshold", number),
+            "ew-threshold",
+            "ew-unlabelled",
+        )
+        self._slider = self.bind(
+            ipywidgets.IntSlider,
+            self._slider_step,
+            None,
+            "ew-slider",
+            "ew-unlabelled",
+            max=_STEPS,
+            readout=False,
+            description=words("control.slider"),
+        )
+        self._slider.observe(self._on_slide, "value")
+        goals = {kind: words(f"goal.{kind or 'none'}") for kind in (None, *OPTIMA, *CONSTRAINTS)}
+        go_to = self.dropdown("go_to", goals, lambda: self._goal().kind or None, self._go_to)
+        controls = [rule, box, self._slider, go_to, self.optional(self._goal_parameters)]
+        if len(widget.study) > 1:
+            names = {model: widget._setting.model_name(model) for model in widget.study}
+            controls.append(
+                self.picker("model", names, "class" if widget.study.classes else "model")
+            )
+        return [*controls, self.more_button()]
+
+    def more(self) -> list[ipywidgets.Widget]:
+        widget, words = self.widget, self.words
+        views = {v: words(f"view.{v}") for v in available(widget._setting) if v not in AUTOMATIC}
+        plain = [metric for metric in METRICS if formula_of(metric) == metric != "tpr"]
+        metrics = {m: words(f"metric.{m}", beta="β") for m in ("recall", *plain)}
+        metric_chips = self.chips("metrics", metrics)
+        zooms = {
+            zoom: numbers.percent(zoom) for zoom in sorted({*self.ZOOMS, widget.zoom}, reverse=True)
+        }
+        display = [self.picker("zoom", zooms), self.checkbox("intervals"), self.checkbox("explain")]
+        if widget.study.has_rivals:
+            display.append(self.picker("match", {m: words(f"metric.{m}") for m in ("fpr", "tpr")}))
+        if widget.has_trait("wording"):
+            display.append(
+                self.picker("wording", {w: words(f"wording.{w}") for w in ("far", "iso")})
+            )
+        deployment = [self.number("prevalence", placeholder=words("control.as_observed"))]
+        deployment += [self.number("fp_cost"), self.number("fn_cost")]
+        return [
+            self.chips("views", views),
+            self.optional(lambda: [metric_chips] * ("metrics" in widget.views)),
+            self.row(*display),
+            self.row(*deployment),
+        ]
+
+    def _goal(self) -> Goal:
+        return as_goal(self.widget.goal) if self.widget.goal else Goal("")
+
+    def _go_to(self, kind: str | None) -> None:
+        self.widget.goal = kind and str(Goal(kind, self._targets.get(kind)))
+
+    def _goal_parameters(self) -> list[Any]:
+        """Return the boxes that the goal needs, making them when it is first chosen."""
+        goal = self._goal()
+        kind = goal.kind if goal.target is None else "target"
+        if goal.target is not None:
+            self._targets[goal.kind] = goal.target
+        if kind not in self._parameters:
+            names = {"fbeta": ["beta"], "cost": ["fp_cost", "fn_cost"]}.get(kind, [])
+            self._parameters[kind] = [self.number(name) for name in names]
+            if kind == "target":
+                self._parameters[kind].append(self.entry("target", self._target, self._set_target))
+        return self._parameters[kind]
+
+    def _target(self) -> str:
+        target = self._goal().target
+        return "" if target is None else numbers.exact(target)
+
+    def _set_target(self, target: float | None) -> None:
+        if target is not None and self._goal().target is not None:
+            self.widget.goal = str(Goal(self._goal().kind, target))
+
+    def _slider_step(self) -> int:
+        if (
+            self._slid[1] == self.widget.threshold
+        ):  # Writing to a slider that is held makes it jump.
+            return self._slid[0]
+        return round(self._share(self.widget.threshold) * _STEPS)
+
+    def _share(self, threshold: float) -> float:
+        scale = self.widget._setting.scale
+        return float(scale.share(scale.place(threshold)))
+
+    def _on_slide(self, change: Any) -> None:
+        if self._syncing:
+            return
+        # While a key repeats, the browser may still be counting from its own last value.
+        moved = min(change.new - change.old, change.new - self._slid[0], key=abs)
+        by_key = 0 < abs(moved) <= _KEY_STEPS
+        self._slid = (change.new, None if by_key else self.widget.threshold)
+        if by_key:
+            self.attempt(lambda: self._step(moved))
+        else:
+            self.widget._board.throttle.soon(lambda: self._slide(change.new))
+
+    def _slide(self, step: int) -> None:
+        widget = self.widget
+        threshold = widget.scores.at(threshold_at(widget._setting.scale, step / _STEPS)).threshold
+        self._slid = (self._slid[0], threshold)
+        widget.threshold = threshold
+
+    def _step(self, presses: int) -> None:
+        widget = self.widget
+        nearest = widget.scores.neighbour(widget.threshold, higher=presses > 0)
+        share = self._share(widget.threshold) + presses * _KEY_SHARE
+        further = max if presses > 0 else min
+        widget.threshold = further(nearest, threshold_at(widget._setting.scale, share))
