@@ -98,7 +98,7 @@ def probit(smallest: float, high: float) -> Scale:
         if low < percent / 100 <= high and np.abs(gaps).min() > room:
             kept.append(percent)
     ticks = tuple((percent / 100, numbers.exact(percent)) for percent in sorted(kept))
-    return Scale(low, high, ticks, _probit)
+    return Scale(low, high, ticks, _probit, np.vectorize(NormalDist().cdf))
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> np.ndarray:

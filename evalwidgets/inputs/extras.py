@@ -1,7 +1,7 @@
 """What comes with the scores: model names, groups, folds, held-out data and display names."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,13 @@ MAX_GROUPS = 500
 MAX_FOLDS = 100
 
 
-def by_model(value: Any, name: str, like: Iterable[Any] | None = None) -> dict[Any, Any]:
-    """Return {model: value}; a lone value has the name None. `like` holds the names it must have."""
+def by_model(value: Any, name: str, like: Collection[Any] | None = None) -> dict[Any, Any]:
+    """Return {model: value}; a lone value has the name None. `like` holds the wanted names."""
     models = dict(value) if isinstance(value, Mapping) else {None: value}
     if not 0 < len(models) <= MAX_MODELS:
         raise InputError(f"{name} has {len(models):,} models. Pass from 1 to {MAX_MODELS}.")
-    if like is not None and set(models) != set(like := list(like)):
-        wanted = "one array" if like == [None] else f"a dict with the models {listing(like)}"
+    if like is not None and set(models) != set(like):
+        wanted = "one array" if None in like else f"a dict of the models {listing(list(like))}"
         raise InputError(f"{name} must be {wanted}, as the other scores are.")
     return models
 

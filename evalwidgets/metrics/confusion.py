@@ -54,7 +54,7 @@ class Confusion:
         rows, scores = scored_predictions(
             y_true, y_pred, y_score, score_labels=score_labels, pos_label=pos_label, **counting
         )
-        return cls(ConfusionMatrix.from_rows(rows), rows, scores and ClassScores(scores))
+        return cls(ConfusionMatrix.from_rows(rows), rows, ClassScores(scores) if scores else None)
 
     def merged(self, merge: Any) -> "Confusion":
         """Join classes. A group scores the sum of its probabilities, or its largest other score."""

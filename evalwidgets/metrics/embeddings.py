@@ -1,9 +1,10 @@
 """`EmbeddingPairs`: pairs of embeddings, scored in blocks and never all at once."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -159,17 +160,25 @@ class EmbeddingPairs:
             first, second = np.minimum(first, second), np.maximum(first, second)
         return first[keep], second[keep] - self._given.gallery_start, score[keep]
 
-    def by_group(self, groups: Any, gallery_groups: Any = None) -> dict[Any, Scores]:
-        """Return the scores of the pairs within each group, given one label an embedding.
+    def by_group(self, groups: Any, gallery_groups: Any = None) -> dict[Any, Self]:
+        """Return the pairs within each group, given one label an embedding.
 
         A gallery needs `gallery_groups` too. A group with no pair inside it is left out.
         """
         labels = self._given.groups(groups, gallery_groups)
         return {
-            label: self._scores_of(pairing)
+            label: self._only(pairing)
             for code, label in enumerate(labels.classes)
             if len(pairing := self._pairing.within(labels.codes == code))
         }
+
+    def _only(self, pairing: Pairing) -> Self:
+        """Return some of the pairs, sharing the vectors."""
+        part = copy(self)
+        part._pairing, part._extremes = pairing, {}
+        for cached in ("scores", "rows"):
+            part.__dict__.pop(cached, None)
+        return part
 
     def _scores_of(self, pairing: Pairing) -> Scores:
         identity = self._given.identity

@@ -37,7 +37,7 @@ class Assumptions:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Where a goal leads. If it is not `met`, `point` is the nearest, or None if it is undefined."""
+    """Where a goal leads. If it is not `met`, `point` is the nearest, or None if undefined."""
 
     goal: Goal
     point: OperatingPoint | None

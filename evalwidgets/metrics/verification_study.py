@@ -115,7 +115,7 @@ def _system(samples: dict[str, Any], direction: str, extras: dict[str, Any]) -> 
             raise InputError("genuine is a Scores, which has its impostors. Leave impostor out.")
         return System(genuine)
     genuine, impostor = two_samples(None, **samples)
-    joined = {
+    joined: dict[str, Any] = {
         name: value if isinstance(value, Number) else per_trial(value, name, genuine, impostor)
         for name, value in given.items()
     }

@@ -195,7 +195,7 @@ def _axis_traits(side: str, chart: Chart) -> dict[str, Any]:
         "label": axis.label,
         "label_offset": f"{(frame.bottom - 8) if side == 'x' else (frame.left - 16)}px",
         "grid_lines": "solid" if axis.grid else "none",
-        "num_ticks": 0,
+        "num_ticks": None if axis.ticks else 0,
         "tick_values": np.array([position for position, _ in axis.ticks], dtype=float),
         "tick_labels": {_as_javascript(position): text for position, text in axis.ticks},
         "tick_rotate": -50 if axis.slanted else 0,

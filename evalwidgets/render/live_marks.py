@@ -35,7 +35,7 @@ def traits_of(mark: Mark) -> dict[str, Any]:
             return {
                 "x": mark.at[0, drawn],
                 "y": mark.at[1, drawn],
-                "colors": _colors([mark.colors[at] for at in drawn]),
+                "colors": _colors([mark.colors[at] for at in drawn.tolist()]),
                 "marker": "diamond" if mark.shape == "diamond" else "circle",
                 "default_size": round(0.8 * mark.size**2),
                 "fill": not is_ring,
@@ -66,10 +66,9 @@ def _colors(colors: Sequence[str]) -> list[str]:
 def _stacked(paths: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     """bqplot wants lines of one length, so shorter ones repeat their last point."""
     length = max([2, *(path.shape[1] for path in paths)])
-    stack = np.full((2, max(len(paths), 1), length), np.nan)
+    stack = np.zeros((2, max(len(paths), 1), length))  # An empty path makes the browser log errors.
     for row, path in enumerate(paths):
-        if path.size:
+        if path.size and not np.isnan(path).any():
             stack[:, row] = path[:, -1:]
             stack[:, row, : path.shape[1]] = path
-    # A NaN in y makes a gap, but one in x makes the browser log an error.
-    return {"x": np.nan_to_num(stack[0]), "y": stack[1]}
+    return {"x": stack[0], "y": stack[1]}

@@ -36,9 +36,8 @@ def page(panels: Sequence[Panel | Column], title: str = "", caption: str = "") -
     header.paragraph(caption, 12, MUTED)
     placed, height = _flow(panels, 0, header.height, room)
     total = (room + 2 * _EDGE, height + 2 * _EDGE)
-    figure = Figure(
-        figsize=(total[0] / _PER_INCH, total[1] / _PER_INCH), facecolor="white", layout="none"
-    )
+    figure = Figure(figsize=(total[0] / _PER_INCH, total[1] / _PER_INCH), facecolor="white")
+    figure.set_layout_engine("none")  # Whatever the user's settings say: every place is given.
     families = families_for(_texts([panels, title, caption]))
 
     def axes(left: float, top: float, across: float, down: float) -> "Axes":

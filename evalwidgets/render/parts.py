@@ -17,7 +17,7 @@ class Parts:
     def make(self, kind: type[Made], *classes: str, **traits: Any) -> Made:
         """Make a widget with CSS classes. Layouts and styles are shared: each costs a message."""
         for name in ("layout", "style"):
-            trait = getattr(kind, name, None)
+            trait: Any = getattr(kind, name, None)
             if hasattr(trait, "klass") and isinstance(traits.get(name, {}), dict):
                 traits[name] = self._share(trait.klass, traits.get(name, {}))
         if classes:

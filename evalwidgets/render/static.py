@@ -42,7 +42,7 @@ def draw_chart(ax: "Axes", chart: Chart, families: list[str], **legend: Any) -> 
         _draw_mark(ax, mark, order, families)
     ax.set(xlim=(chart.x.start, chart.x.stop), ylim=(chart.y.start, chart.y.stop), axisbelow=True)
     for axis, described in ((ax.xaxis, chart.x), (ax.yaxis, chart.y)):
-        slant = (
+        slant: dict[str, Any] = (
             {"rotation": 50, "ha": "right", "rotation_mode": "anchor"} if described.slanted else {}
         )
         positions, texts = zip(*described.ticks, strict=True) if described.ticks else ((), ())
@@ -50,7 +50,7 @@ def draw_chart(ax: "Axes", chart: Chart, families: list[str], **legend: Any) -> 
             positions, texts, **font(families, 10.5, INK if chart.frame.fixed else MUTED), **slant
         )
         axis.set_label_text(described.label, **font(families, 11.5, MUTED))
-        axis.grid(described.grid, **({"color": RULE, "linewidth": 0.6} if described.grid else {}))
+        axis.set_tick_params(gridOn=described.grid, grid_color=RULE, grid_linewidth=0.6)
     ax.tick_params(length=0)
     for spine in ax.spines.values():
         spine.set(color=RULE, visible=not chart.frame.fixed)
@@ -60,6 +60,7 @@ def draw_chart(ax: "Axes", chart: Chart, families: list[str], **legend: Any) -> 
 
 
 def _draw_mark(ax: "Axes", mark: Mark, order: int, families: list[str]) -> None:
+    style: dict[str, Any]
     match mark:
         case Lines():
             style = {"linewidth": mark.width * POINTS, "alpha": mark.opacity, "zorder": order}

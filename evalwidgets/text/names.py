@@ -1,6 +1,5 @@
 """Fitting users' names into little room."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from unicodedata import east_asian_width
@@ -33,7 +32,7 @@ def shortened(names: Sequence[str], room: int) -> list[str]:
     for position, text in enumerate(short):
         alike[text].append(position)
     for positions in (positions for positions in alike.values() if len(positions) > 1):
-        shared = len(os.path.commonprefix([names[position] for position in positions]))
+        shared = _shared_start([names[position] for position in positions])
         for position in positions:
             name = names[position]
             if width(name) > room:
@@ -47,6 +46,13 @@ def shortened(names: Sequence[str], room: int) -> list[str]:
         text if uses[text] == 1 else f"{clipped(text, room - 4)} #{position + 1}"
         for position, text in enumerate(short)
     ]
+
+
+def _shared_start(names: Sequence[str]) -> int:
+    columns = zip(*names, strict=False)
+    return next(
+        (at for at, letters in enumerate(columns) if len(set(letters)) > 1), min(map(len, names))
+    )
 
 
 def wrapped(text: str, room: int) -> list[str]:

@@ -27,7 +27,11 @@ def percent(share: float) -> str:
     >>> percent(0.0656), percent(1), percent(0.0001), percent(0.9999)
     ('6.6%', '100%', '0.01%', '99.99%')
     """
-    return f"{100 * float(rate(share)):.{2 if share < 0.1 else 12}g}%"
+    decimals = 1
+    while 0 < share < 1 and decimals < 12 and not 0 < round(100 * share, decimals) < 100:
+        decimals += 1
+    decimals += 0 < share < 0.01
+    return f"{100 * share:.{decimals}f}".rstrip("0").removesuffix(".") + "%"
 
 
 def count(value: float) -> str:

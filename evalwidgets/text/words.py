@@ -38,7 +38,7 @@ def phrases(language: str) -> dict[str, str]:
 
 
 def _flat(table: dict[str, Any], prefix: str) -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for key, entry in table.items():
         flat |= (
             _flat(entry, f"{prefix}{key}.") if isinstance(entry, dict) else {prefix + key: entry}

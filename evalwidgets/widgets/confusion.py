@@ -193,7 +193,7 @@ class ConfusionMatrixWidget(Exhibit):
 
     @property
     def selected_rows(self) -> np.ndarray:
-        """The positions of the rows in the pinned cell, most confident first if there are scores."""
+        """The positions of the pinned cell's rows, most confident first if there are scores."""
         if self.selected is None:
             return np.zeros(0, np.intp)
         if self._listing is None:
@@ -364,5 +364,5 @@ def _read(
 ) -> tuple[Confusion, RowSource, Mapping[Any, str]]:
     confusion = Confusion.from_predictions(y_true, y_pred, **options)
     matrix, rows = confusion.matrix, confusion.rows
-    source = row_source(rows and len(rows.true), options.get("data"), images, render)
+    source = row_source(len(rows.true) if rows else None, options.get("data"), images, render)
     return confusion, source, display_names(matrix.classes[: matrix.n_listed], display_labels)

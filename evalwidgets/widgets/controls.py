@@ -1,6 +1,6 @@
 """Controls that show a widget's traits and write them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -65,7 +65,7 @@ class Controls:
         **traits: Any,
     ) -> Any:
         """Make a control whose value is `read()`, and that calls `write` when the user sets it."""
-        control = self.parts.make(kind, *classes, value=read(), **traits)
+        control: Any = self.parts.make(kind, *classes, value=read(), **traits)
         self._bound.append((control, "value", read))
 
         def changed(change: Any) -> None:
@@ -88,7 +88,7 @@ class Controls:
         return self.bind(kind, read, write, *classes, **traits)
 
     def dropdown(self, label: str, options: Mapping[Any, str], read: Any, write: Any) -> Any:
-        """Make a list of {value: text}. Values may be None, which ipywidgets takes for no choice."""
+        """Make a list of {value: text}. It holds indexes, as ipywidgets takes None for no choice."""
         values = list(options)
         return self.bind(
             ipywidgets.Dropdown,
@@ -138,17 +138,17 @@ class Controls:
     def chips(self, name: str, options: Mapping[str, str]) -> ipywidgets.Box:
         """Make a row of switches for a trait that is a tuple of names."""
 
-        def chosen() -> Collection[str]:
-            return getattr(self.widget, name)
+        def is_on(option: str) -> bool:
+            return option in getattr(self.widget, name)
 
         def toggle(option: str, on: bool) -> None:
-            kept = [entry for entry in chosen() if entry != option]
+            kept = [entry for entry in getattr(self.widget, name) if entry != option]
             setattr(self.widget, name, kept + [option] * on)
 
         buttons = [
             self.bind(
                 ipywidgets.ToggleButton,
-                lambda o=option: o in chosen(),
+                partial(is_on, option),
                 partial(toggle, option),
                 description=text,
             )

@@ -46,6 +46,9 @@ class Exhibit(ipywidgets.VBox):
 
     # Set before `__init__`, because ipywidgets closes even a widget that failed to start.
     _board: Board | None = None
+    _controls: Controls | None
+    _controls_made_for: object
+    _rows: RowBrowser | None
     _holds = 1
     _closed = _asleep = False
 
@@ -213,9 +216,7 @@ class Exhibit(ipywidgets.VBox):
     def _build(self) -> None:
         self._parts, self._board = Parts(), Board(self)
         self._header = self._parts.make(ipywidgets.HTML)
-        self._controls: Controls | None = None
-        self._controls_made_for: object = None
-        self._rows: RowBrowser | None = None
+        self._controls = self._controls_made_for = self._rows = None
         self._draw()
         note_use(self)
 
@@ -229,11 +230,12 @@ class Exhibit(ipywidgets.VBox):
             super().close()
             self.layout.close()
         if board is not None:
-            for part in filter(None, (self._controls, self._rows)):
-                part.parts.close()
+            for part in (self._controls, self._rows):
+                if part is not None:
+                    part.parts.close()
             board.close()
             self._parts.close()
-            self.children = ()
+            self.children = []
         self._asleep = not self._closed
 
     @property
@@ -247,7 +249,7 @@ class Exhibit(ipywidgets.VBox):
             self.open()
         if self._board is not None:
             note_use(self)
-        return self.comm.comm_id if self.comm else self._model_id
+        return self.comm.comm_id if self.comm else str(self._model_id)
 
     def close(self) -> None:
         """Remove the widget and release all that it made. Objects that were passed in stay open."""

@@ -89,7 +89,8 @@ class ThresholdExplorer(Exhibit):
         if "threshold" in settings and "goal" in settings:
             raise InputError("Pass threshold= or goal=, not both: a goal chooses the threshold.")
         self._study, self._source, self._names = study, source, names
-        self._steering, self._sought = True, None
+        self._steering = True
+        self._sought: str | None = None
         self._outcome: Outcome | None = None
         # What the user chose for each model, and for those not yet picked: (threshold, goal).
         self._choices: dict[Any, tuple[float | None, str | None]] = {}
@@ -277,7 +278,7 @@ class ThresholdExplorer(Exhibit):
         if self.selected is None:
             return None
         ranked = self.study[self.model].ranked
-        listing = ranked and ranked.listing(self.selected, self.point)
+        listing = ranked.listing(self.selected, self.point) if ranked else None
         return Behind(self._words(f"cell_name.{self.selected}"), listing, self._source)
 
     # Gestures

@@ -143,7 +143,9 @@ def _read(
 ) -> tuple[Study, RowSource, dict[Any, str]]:
     study = classifier_study(y_true, y_score, **options)
     first = study[study.names[0]]
-    source = row_source(first.rows and len(first.rows.score), options.get("data"), images, render)
+    source = row_source(
+        len(first.rows.score) if first.rows else None, options.get("data"), images, render
+    )
     two = [label for label in first.labels if label is not None]
     classes = study.classes.labels if study.classes else in_order({"y_true": two})
     return study, source, display_names(classes, display_labels)

@@ -38,7 +38,9 @@ class ThresholdControls(Controls):
         box = self.entry(
             "threshold",
             lambda: widget._setting.threshold_text(widget.threshold),
-            lambda number: number is None or setattr(widget, "threshold", number),
+            lambda number: setattr(
+                widget, "threshold", widget.threshold if number is None else number
+            ),
             "ew-threshold",
             "ew-unlabelled",
         )

@@ -162,7 +162,7 @@ def _read(
     genuine: Any, impostor: Any, *, images: Any = None, render: Any = None, **options: Any
 ) -> tuple[Study, RowSource]:
     study = verification_study(genuine, impostor, **options)
-    sizes = {system.rows and len(system.rows.score) for system in study.values()}
+    sizes = {len(system.rows.score) if system.rows else None for system in study.values()}
     # A frame whose two columns are the two classes has no row for each trial.
     data = None if isinstance(genuine, str) else options.get("data")
     return study, row_source(sizes.pop() if len(sizes) == 1 else None, data, images, render)

@@ -111,7 +111,7 @@ def test_worst_pairs_come_most_extreme_first(case, cell):
 
 def test_groups_have_the_very_scores_of_the_whole(case):
     groups = (GROUPS[:25], GROUPS[25:]) if case.has_gallery else (GROUPS,)
-    found = case.pairs.by_group(*groups)
+    found = {name: part.scores for name, part in case.pairs.by_group(*groups).items()}
     assert list(found) == ["north", "south"]
     for label, scores in found.items():
         inside = (GROUPS[case.first] == label) & (GROUPS[case.second] == label)

@@ -7,12 +7,12 @@ import numpy as np
 from ...metrics.scores import Scores
 from ...text.names import clipped
 from ..marks import Areas, Chart, Dots, Frame, Key, Lines, points
-from ..palette import CELL_COLORS, series_color
+from ..palette import series_color
 from ..paths import beneath, guides, path
 from ..scales import linear
 from .setting import Moment, Place, Setting
 
-_COLORS = (series_color(0), CELL_COLORS["fn"])
+_COLORS = (series_color(0), series_color(1))
 
 
 class ClassRoc:
@@ -69,6 +69,6 @@ class ClassRoc:
             Lines(paths, _COLORS[: len(paths)], width=2.2),
             Dots(points(eers, 1 - np.array(eers)), _COLORS[: len(eers)], size=9, shape="diamond"),
         )
-        axes = (self.scale.axis(self.words(f"axis.{rate}")) for rate in ("fpr", "tpr"))
-        frame = Frame(width=310, height=250)
-        return Chart("roc", self.words("view.roc"), *axes, marks, tuple(keys), frame=frame)
+        x, y = (self.scale.axis(self.words(f"axis.{rate}")) for rate in ("fpr", "tpr"))
+        frame = Frame(width=310, height=270)
+        return Chart("roc", self.words("view.roc"), x, y, marks, tuple(keys), frame=frame)

@@ -76,7 +76,11 @@ class Heatmap:
         pixels = self.shading.colors(self.shading.level(self._block.values))
         reach = len(pixels) * self._block.pool
         border = Lines([rectangle(0, size, 0, size)], [MUTED], width=0.6, opacity=0.6)
-        marks = [Raster(pixels, 0, reach, reach, 0), border, self._cell_texts(window, pixels, side)]
+        marks: list[Mark] = [
+            Raster(pixels, 0, reach, reach, 0),
+            border,
+            self._cell_texts(window, pixels, side),
+        ]
         above, beside = 2, 2
         if self.setting.totals:
             totals, above, beside = self._totals(window, side)

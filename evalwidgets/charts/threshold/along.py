@@ -10,7 +10,7 @@ from ...metrics.calibration import calibration
 from ...metrics.point import Counts
 from ...text import numbers
 from ..formulas import value_of
-from ..marks import INK, MUTED, Axis, Chart, Dots, Handle, Key, Lines, Mark, Texts, points
+from ..marks import INK, MUTED, Axis, Chart, Dots, Frame, Handle, Key, Lines, Mark, Texts, points
 from ..palette import CELL_COLORS, series_color
 from ..paths import guides, path, stepped
 from ..scales import Scale, linear
@@ -26,6 +26,7 @@ class Along(Plot):
     title: str
     axes: tuple[Axis, Axis]
     legend: tuple[Key, ...] = ()
+    frame = Frame()
 
     @abstractmethod
     def behind(self, moment: Moment, x: float) -> Sequence[Mark]:
@@ -39,7 +40,7 @@ class Along(Plot):
         x, up = float(self.x.place(moment.point.threshold)), self.axes[1]
         line = Lines([points(x, [up.start, up.stop])], [INK], width=2)
         marks = (*self.behind(moment, x), line, *self.in_front(moment, x))
-        return Chart(self.name, self.title, *self.axes, marks, self.legend, Handle(x))
+        return Chart(self.name, self.title, *self.axes, marks, self.legend, Handle(x), self.frame)
 
     def threshold_at(self, x: float, y: float) -> float:
         return threshold_at(self.x, self.x.share(x))

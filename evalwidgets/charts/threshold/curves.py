@@ -130,7 +130,10 @@ class Curve(Plot):
         """Return the 95% band around the picked curve, where FPR is on the horizontal axis."""
         if not self.setting.intervals or self.x_metric != "fpr":
             return []
-        places = np.linspace(*self.x.place(np.array([self.x.low, self.x.high])), _BAND_POINTS)
+        least = min(
+            1 / max(self.setting.scores.n_negative, 1), self.x.high
+        )  # Less is beyond the data.
+        places = np.linspace(self.x.place(least), self.x.place(self.x.high), _BAND_POINTS)
         band = self.setting.system.intervals.band(np.clip(self.x.backward(places), 0, 1))
         if band is None:
             return []

@@ -7,7 +7,7 @@ import numpy as np
 from ...metrics.point import ratio
 from ...text.names import shortened
 from ..formulas import cells_of
-from ..marks import INK, MUTED, PAPER, Areas, Axis, Lines, Mark, Texts, points, rectangle
+from ..marks import INK, MUTED, PAPER, Areas, Axis, Frame, Lines, Mark, Texts, points, rectangle
 from ..palette import CELL_COLORS
 from ..paths import stepped
 from ..score_scale import END_ROOM
@@ -26,6 +26,7 @@ class Distribution(Along):
     """
 
     name = "distribution"
+    frame = Frame(left=30)
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -36,8 +37,9 @@ class Distribution(Along):
         rooted = not discrete and shares.max() > 0.25
         heights = (shares / shares.max()) ** (0.5 if rooted else 1) * _TALLEST
         heights = np.where(shares > 0, np.maximum(heights, _SHORTEST), 0)
-        self.title = self.words("view.distribution")
-        up = Axis(-1, 1, self.words("axis.root_share" if rooted else "axis.share"), grid=False)
+        self.title = self.words("distribution.rooted" if rooted else "view.distribution")
+        negative, positive = shortened(setting.class_names, 13)
+        up = Axis(-1, 1, f"← {negative}\N{EM SPACE}{positive} →", grid=False)
         self.axes = across, up
 
         sheets = []
@@ -107,11 +109,7 @@ class Distribution(Along):
         return edges, shares, discrete
 
     def _labels(self, across: Axis) -> Texts:
-        """Name each class in the middle of its half, and each cell in its corner."""
-        negative, positive = shortened(self.setting.class_names, 18)
-        left, right = (
-            [self.words(f"cell.{cell}") for cell in cells] for cells in self._left_to_right
-        )
-        x = across.start + (across.stop - across.start) * np.repeat([0.07, 0.5, 0.93], 2)
-        texts = [*left, positive, negative, *right]
-        return Texts(points(x, [0.92, -0.92] * 3), texts, [INK] * 6)
+        """Name each cell in its corner."""
+        texts = [self.words(f"cell.{cell}") for cells in self._left_to_right for cell in cells]
+        x = across.start + (across.stop - across.start) * np.repeat([0.08, 0.92], 2)
+        return Texts(points(x, [0.92, -0.92] * 2), texts, [INK] * 4)

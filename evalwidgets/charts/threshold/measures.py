@@ -20,7 +20,7 @@ class Targets(View):
     def at(self, moment: Moment) -> Table:
         goal = moment.outcome.goal if moment.outcome else None
         chosen = goal.target if goal and goal.kind == "fpr" else None
-        top = heading(*(self.words(k) for k in ("targets.far", "metric.tar", "metric.threshold")))
+        top = heading(*(self.words(k) for k in ("targets.far", "metric.tpr", "metric.threshold")))
         rows = [
             tuple(replace(c, chosen=far == chosen) for c in row) for far, row in self.rows.items()
         ]

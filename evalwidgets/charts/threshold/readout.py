@@ -69,10 +69,8 @@ class Numbers(View):
             )
         notes = list(self.notes)
         if setting.explain:
-            on_metric = moment.hovered and moment.hovered not in CELLS
-            notes.insert(
-                0, explainer.sentence(moment.hovered) if on_metric else words("note.explain")
-            )
+            metric = None if moment.hovered in CELLS else moment.hovered
+            notes.insert(0, explainer.sentence(metric) if metric else words("note.explain"))
         if moment.outcome and not moment.outcome.met:
             notes.insert(0, self._unmet(moment.outcome))
         return Readout("readout", "", (*cells, *self.fixed), tuple(notes))

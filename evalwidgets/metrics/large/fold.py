@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial, reduce
 from typing import Any, TypeVar
 
@@ -40,14 +40,13 @@ def _read_and_work(read: Callable[..., Any], work: Callable[[Any], Any], part: A
 
 
 def _fold_on_threads(job: Callable[[Any], Any], parts: Sequence[Any], merge: Any) -> Any:
+    from threadpoolctl import threadpool_limits
+
     cores = os.cpu_count() or 1
     threads = min(cores, _AT_ONCE, len(parts))
     with ExitStack() as stack:
         # BLAS would start a thread a core for each of ours, and they spin while they wait.
-        with suppress(ImportError):
-            from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-
-            stack.enter_context(threadpool_limits(cores // threads, "blas"))
+        stack.enter_context(threadpool_limits(cores // threads, "blas"))
         pool = ThreadPoolExecutor(threads)
         stack.callback(pool.shutdown, cancel_futures=True)
         return reduce(merge, _with_progress(pool.map(job, parts), len(parts), stack))
