@@ -88,7 +88,7 @@ class Controls:
         return self.bind(kind, read, write, *classes, **traits)
 
     def dropdown(self, label: str, options: Mapping[Any, str], read: Any, write: Any) -> Any:
-        """Make a list of {value: text}. It holds indexes, as ipywidgets takes None for no choice."""
+        """Make a list of {value: text}. It holds indexes: to ipywidgets, None is no choice."""
         values = list(options)
         return self.bind(
             ipywidgets.Dropdown,
@@ -113,7 +113,13 @@ class Controls:
         """Make a box to type a number in. `write` gets a float, or None if it is left empty."""
 
         def parse(text: str) -> None:
-            write(typed_number(text, self.words) if text.strip() else None)
+            try:
+                write(typed_number(text, self.words) if text.strip() else None)
+            except InputError as error:
+                if not error.rule:
+                    raise
+                fields = {"name": description, "text": text, "limits": error.limits}
+                raise InputError(self.words(f"refused.{error.rule}", **fields)) from None
 
         description = self.words(f"control.{label}")
         return self.bind(

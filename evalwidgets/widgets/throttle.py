@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 
 # The least rest between two updates, in seconds. A slow update is followed by a rest as long.
-_REST = 0.012
+# Any less and, on two cores, updates queue in the browser, where the kernel cannot drop them.
+_REST = 0.03
 
 
 def later(delay: float, work: Callable[[], None]) -> asyncio.TimerHandle | None:

@@ -27,7 +27,7 @@ class Checked(TraitType[Any, Any]):
         try:
             return self._check(widget, value, self.name or "")
         except InputError as error:
-            raise RefusedValueError(str(error)) from None
+            raise RefusedValueError(str(error), error.rule, error.limits) from None
 
 
 def value(default: Any, check: Callable[[Any, str], Any], *, optional: bool = False) -> Checked:
