@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from .metrics.reading import read_scores
     from .metrics.summary import summarise, threshold_table
     from .metrics.verification_study import verification_study
+    from .teaching.bells import TwoBells
+    from .teaching.by_hand import ROCByHand
+    from .teaching.exercise import Exercise
+    from .teaching.typed_matrix import TypeInMatrix
+    from .teaching.virus import VirusTest
     from .text.words import set_language
     from .widgets.confusion import ConfusionMatrixWidget
     from .widgets.roc import ROCWidget
@@ -33,18 +38,28 @@ _LAZY = {
     "ConfusionMatrixWidget": "widgets.confusion",
     "ROCWidget": "widgets.roc",
     "VerificationWidget": "widgets.verification",
+    "Exercise": "teaching.exercise",
+    "ROCByHand": "teaching.by_hand",
+    "TwoBells": "teaching.bells",
+    "TypeInMatrix": "teaching.typed_matrix",
+    "VirusTest": "teaching.virus",
 }
 
 __all__ = [
     "ClassScores",
     "ConfusionMatrix",
     "ConfusionMatrixWidget",
+    "Exercise",
     "InputError",
     "OperatingPoint",
+    "ROCByHand",
     "ROCWidget",
     "Scores",
+    "TwoBells",
+    "TypeInMatrix",
     "UnreachableError",
     "VerificationWidget",
+    "VirusTest",
     "classifier_study",
     "compare_auc",
     "read_scores",

@@ -7,7 +7,15 @@ import numpy as np
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the argument, the cause and the way out."""
+    """Input that cannot be used. The message names the argument, the cause and the way out.
+
+    `rule` names the rule that a number broke and `limits` gives its ends, so that a control can
+    say the same in its own language.
+    """
+
+    def __init__(self, message: str, rule: str = "", limits: Sequence[float] = ()) -> None:
+        super().__init__(message)
+        self.rule, self.limits = rule, limits
 
 
 def listing(values: Sequence[Any], most: int = 8) -> str:

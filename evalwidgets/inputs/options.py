@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from .errors import InputError, listing
 
 
@@ -14,7 +16,7 @@ def as_number(value: Any, name: str) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if math.isnan(number):
-        raise InputError(f"{name} must be a number, got {value!r}.")
+        raise InputError(f"{name} must be a number, got {value!r}.", "number")
     return number
 
 
@@ -22,7 +24,7 @@ def as_rate(value: Any, name: str) -> float:
     """Return a fraction from 0 to 1, both included."""
     rate = as_number(value, name)
     if not 0 <= rate <= 1:
-        raise InputError(f"{name} must be from 0 to 1, got {value!r}. For 5%, pass 0.05.")
+        raise InputError(f"{name} must be from 0 to 1, got {value!r}. For 5%, pass 0.05.", "rate")
     return rate
 
 
@@ -30,7 +32,9 @@ def as_open_rate(value: Any, name: str) -> float:
     """Return a fraction strictly between 0 and 1."""
     rate = as_number(value, name)
     if not 0 < rate < 1:
-        raise InputError(f"{name} must be above 0 and below 1, got {value!r}. For 5%, pass 0.05.")
+        raise InputError(
+            f"{name} must be above 0 and below 1, got {value!r}. For 5%, pass 0.05.", "open_rate"
+        )
     return rate
 
 
@@ -39,7 +43,9 @@ def as_amount(value: Any, name: str, *, zero: bool = True) -> float:
     amount = as_number(value, name)
     if not 0 <= amount < math.inf or (amount == 0 and not zero):
         least = "not negative" if zero else "above 0"
-        raise InputError(f"{name} must be finite and {least}, got {value!r}.")
+        raise InputError(
+            f"{name} must be finite and {least}, got {value!r}.", "amount" if zero else ""
+        )
     return amount
 
 
@@ -47,8 +53,28 @@ def as_count(value: Any, name: str) -> int:
     """Return a whole number that is not negative."""
     amount = as_amount(value, name)
     if not amount.is_integer():
-        raise InputError(f"{name} must be a whole number, got {value!r}.")
+        raise InputError(f"{name} must be a whole number, got {value!r}.", "count")
     return int(amount)
+
+
+def as_within(value: Any, name: str, low: float, high: float) -> float:
+    """Return a number from `low` to `high`, both included."""
+    number = as_number(value, name)
+    if not low <= number <= high:
+        message = f"{name} must be from {low:,} to {high:,}, got {value!r}."
+        raise InputError(message, "within", (low, high))
+    return number
+
+
+def as_two_by_two(value: Any, name: str) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Return whole counts as ((TN, FP), (FN, TP))."""
+    table = np.asarray(value, dtype=object)
+    if table.shape != (2, 2):
+        raise InputError(f"{name} has shape {table.shape}. Pass [[TN, FP], [FN, TP]].")
+    tn, fp, fn, tp = (as_count(as_within(count, name, 0, 10**9), name) for count in table.flat)
+    if not tn + fp + fn + tp:
+        raise InputError(f"{name} is all zeros. Give at least one cell a count.", "empty")
+    return (tn, fp), (fn, tp)
 
 
 def as_choice(value: Any, name: str, choices: Collection[Any]) -> Any:
