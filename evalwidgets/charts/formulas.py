@@ -105,4 +105,4 @@ class Explainer:
 
 
 def _sum(factors: dict[str, float], terms: dict[str, str]) -> str:
-    return " + ".join(("" if n == 1 else f"{n:g}·") + terms[cell] for cell, n in factors.items())
+    return " + ".join(("" if n == 1 else f"{n:g}×") + terms[cell] for cell, n in factors.items())

@@ -22,7 +22,7 @@ def two_by_two(
     def tile(cell: str) -> Cell:
         return Cell(
             words.count(getattr(counts, cell)),
-            above=words(f"cell.{cell}"),
+            above=words(f"tile.{cell}"),
             below=part_of(cell, hovered, words),
             key=cell,
             metric=cell,

@@ -25,7 +25,7 @@ from ..charts.marks import (
 )
 from ..charts.palette import CELL_COLORS, series_color
 from ..charts.paths import beneath, guides, path
-from ..charts.scales import linear
+from ..charts.scales import linear, round_ticks
 from ..charts.sheets import Cell, Panel, Readout
 from ..inputs.errors import InputError
 from ..inputs.options import as_open_rate, as_within
@@ -167,7 +167,7 @@ class TwoBells(Lesson):
         )
         sides = f"← {words('class.negative')}\N{EM SPACE}{words('class.positive')} →"
         axes = (
-            linear(low, high).axis(words("axis.score"), grid=False),
+            Axis(low, high, words("axis.score"), round_ticks(low, high, 7), grid=False),
             Axis(-1, 1, sides, grid=False),
         )
         title = words("bells.title")

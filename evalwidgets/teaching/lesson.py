@@ -31,7 +31,11 @@ class LessonControls(Controls):
         super().__init__(widget, words)
 
     def dial(
-        self, name: str, stops: Sequence[float], text: Callable[[float], str] = numbers.exact
+        self,
+        name: str,
+        stops: Sequence[float],
+        text: Callable[[float], str] = numbers.exact,
+        label: str = "",
     ) -> ipywidgets.Box:
         """Make a dial for a trait. The slider moves through `stops`; the box takes any value."""
 
@@ -44,7 +48,7 @@ class LessonControls(Controls):
                 self.widget._board.throttle.soon(self.settle)
 
         write = partial(setattr, self.widget, name)
-        box = self.entry(name, lambda: text(getattr(self.widget, name)), write)
+        box = self.entry(label or name, lambda: text(getattr(self.widget, name)), write)
         slider = self.bind(
             ipywidgets.IntSlider,
             place,
@@ -72,9 +76,16 @@ class Lesson(Exhibit):
     _controls: LessonControls | None
 
     def _on_key(self, key: str | None, pressed: bool) -> None:
-        if self._controls is not None:  # In the throttle, a hover may have replaced a last slide.
-            self._controls.settle()
+        self._settle()
         self.hovered = key
+
+    def _on_position(self, name: str, at: tuple[float, float] | None, pressed: bool) -> None:
+        self._settle()
+
+    def _settle(self) -> None:
+        """In the throttle, a move of the pointer may have replaced a slider's last move."""
+        if self._controls is not None:
+            self._controls.settle()
 
 
 def nearest(stops: Sequence[float], value: float) -> int:

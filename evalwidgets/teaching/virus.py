@@ -123,5 +123,7 @@ class _Controls(LessonControls):
         return [
             self.dial("sensitivity", rates, share_text),
             self.dial("specificity", rates, share_text),
-            self.dial("prevalence", [share for share in SHARES if share <= 0.5], share_text),
+            self.dial(
+                "prevalence", [share for share in SHARES if share <= 0.5], share_text, "infected"
+            ),
         ]
