@@ -1,6 +1,6 @@
 """Latency, first paint and traffic in a real JupyterLab. `probe.js` does the timing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -35,6 +35,7 @@ class Gesture:
 
 ROC_DRAG = Gesture(f".ew-roc {_HANDLE}")
 HOVER = Gesture(".ew-matrix image", reach=0.95, press=False)
+LESSONS = {"ew.ROCWidget(y, s, explain=True)": ROC_DRAG}
 
 
 class Probe:
@@ -63,16 +64,19 @@ class Probe:
         return found | {"seconds": median(found["latencies"]) / 1000}
 
 
-def results() -> Iterator[Result]:
-    """Run every browser benchmark."""
-    with open_lab() as lab:
-        probe = Probe(lab)
-        yield from drags(probe)
-        yield from paints(probe)
-        if lab.errors:
-            raise RuntimeError("\n".join(lab.errors))
+def _in_browser(group: Callable[[Probe], Iterator[Result]]) -> Callable[[], Iterator[Result]]:
+    """Give a group its own JupyterLab, and fail if the page or the kernel reports an error."""
+
+    def run() -> Iterator[Result]:
+        with open_lab() as lab:
+            yield from group(Probe(lab))
+            if lab.errors:
+                raise RuntimeError("\n".join(lab.errors))
+
+    return run
 
 
+@_in_browser
 def drags(probe: Probe) -> Iterator[Result]:
     """Time each gesture."""
     default = {}
@@ -123,6 +127,18 @@ def drags(probe: Probe) -> Iterator[Result]:
     yield within("Hover to readout, 1,000 classes", many, few, "10 classes", 1.5)
 
 
+@_in_browser
+def lessons(probe: Probe) -> Iterator[Result]:
+    """Time each lesson's main gesture against the default drag."""
+    probe.lab.run("y, s = scored(1000)")
+    default = probe.sweep("ew.ROCWidget(y, s)", ROC_DRAG)["seconds"]
+    for code, gesture in LESSONS.items():
+        yield within(
+            f"`{code}`", probe.sweep(code, gesture)["seconds"], default, "default drag", 1.5
+        )
+
+
+@_in_browser
 def paints(probe: Probe) -> Iterator[Result]:
     """Time a cell from its run to its picture, in a kernel that has drawn before."""
     for n in (10**3, 10**5, 10**6, 10**7):

@@ -1,18 +1,31 @@
 """Time and memory for all pairs of embeddings, and for a billion scores on a local cluster.
 
-Run `python benchmarks/large.py` on an idle machine. Each measurement has processes of its own,
-so that a peak of memory is that work's alone.
+Each measurement has processes of its own, so that a peak of memory is that work's alone.
 """
 
 import resource
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
 
 from evalwidgets import Scores
+
+from .results import Result, seconds, shown
+
+
+def results():
+    """Run both."""
+    found = all_pairs()
+    detail = f"{shown(found['seconds'])}; {found['ratio_to_full_product']:.2g}× the full product"
+    work = "All pairs of 20,000 × 128 float32 embeddings, against the upper triangle's product"
+    yield Result(work, found["ratio"], "× as long", detail, at_most=4)
+    yield Result("Its peak memory", found["peak_gb"], " GB", at_most=1)
+    found = many_impostors()
+    work = "1 billion impostors on two workers, against 100 million"
+    yield Result(work, found["ratio"], "× as long", shown(found["seconds"]), at_most=12)
+    yield Result("Its peak memory in any process", found["peak_gb"], " GB", at_most=2)
 
 
 def all_pairs(rows=20_000, dimensions=128, per_identity=10, dtype="float32"):
@@ -35,14 +48,14 @@ def _all_pairs(rows, dimensions, per_identity, dtype):
         for start in range(0, rows, 1024):
             vectors[start : start + 1024] @ vectors[start if each_pair_once else 0 :].T
 
-    seconds = _best_time(lambda: Scores.from_embeddings(vectors, identities).eer)
+    taken = seconds(lambda: Scores.from_embeddings(vectors, identities).eer)
     peak = _peak_gb()
-    half = _best_time(lambda: product(each_pair_once=True))
-    full = _best_time(lambda: product(each_pair_once=False))
+    half = seconds(lambda: product(each_pair_once=True))
+    full = seconds(lambda: product(each_pair_once=False))
     return {
-        "seconds": seconds,
-        "ratio": seconds / half,  # Against the upper triangle alone, the stricter baseline.
-        "ratio_to_full_product": seconds / full,
+        "seconds": taken,
+        "ratio": taken / half,  # Against the upper triangle alone, the stricter baseline.
+        "ratio_to_full_product": taken / full,
         "peak_gb": peak,
     }
 
@@ -63,24 +76,15 @@ def _many_impostors(impostors, genuine, chunk):
     )
     with cluster, Client(cluster) as client:
         evaluate(1000)  # The workers import the package.
-        tenth = _best_time(lambda: evaluate(impostors // 10), repeats=1)
-        seconds = _best_time(lambda: evaluate(impostors), repeats=1)
+        tenth = seconds(lambda: evaluate(impostors // 10))
+        taken = seconds(lambda: evaluate(impostors))
         peak = max(_peak_gb(), *client.run(_peak_gb).values())
-    return {"seconds": seconds, "ratio": seconds / tenth, "peak_gb": peak}
+    return {"seconds": taken, "ratio": taken / tenth, "peak_gb": peak}
 
 
 def _in_new_process(work, *arguments):
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
-
-
-def _best_time(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
 
 
 def _peak_gb():

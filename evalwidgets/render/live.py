@@ -191,7 +191,7 @@ def _scale_traits(axis: Axis) -> dict[str, Any]:
 def _axis_traits(side: str, chart: Chart) -> dict[str, Any]:
     axis, frame = getattr(chart, side), chart.frame
     return {
-        "orientation": "horizontal" if side == "x" else "vertical",
+        "side": "bottom" if side == "x" else "left",
         "label": axis.label,
         "label_offset": f"{(frame.bottom - 8) if side == 'x' else (frame.left - 16)}px",
         "grid_lines": "solid" if axis.grid else "none",

@@ -290,7 +290,7 @@ def _serve(home: Path, folder: Path) -> Iterator[str]:
         "-m",
         "jupyterlab",
         "--ip=127.0.0.1",
-        f"--port={_free_port()}",
+        f"--port={free_port()}",
         "--no-browser",
         "--allow-root",
         "--expose-app-in-browser",
@@ -316,7 +316,7 @@ def _serve(home: Path, folder: Path) -> Iterator[str]:
             server.kill()
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
