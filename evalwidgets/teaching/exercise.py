@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
-from ..charts.sheets import Panel, Readout
+from ..charts.sheets import Panel
 from ..inputs.errors import InputError
 from ..inputs.goals import as_goal
 from ..metrics.goals import reach
@@ -75,6 +75,15 @@ class Exercise(Exhibit):
         self._goal, self._question, self._hint = goal, question, hint
         super().__init__(**{"language": widget.language, **traits})
 
+    @property
+    def question(self) -> str:
+        """The task, as it is shown."""
+        return self._question or question_for(as_goal(self._goal), self._words)
+
+    def savefig(self, path: Any = None, **options: Any) -> "Figure":
+        """Draw the widget, as its own `savefig` does."""
+        return self.widget.savefig(path, **options)
+
     def check(self) -> bool:
         """Say whether the widget holds a right answer, and show `feedback`."""
         fault = self._fault()
@@ -109,15 +118,14 @@ class Exercise(Exhibit):
         self.feedback = ""
 
     def _describe(self) -> Sequence[Panel]:
-        question = self._question or question_for(as_goal(self._goal), self._words)
-        return [Readout("question", question, ())]
+        return []  # The widget has the panels.
 
     def _picture(self) -> tuple["Figure", str]:
         caption = self._words("snapshot")
-        return page(self.widget._describe(), self._describe()[0].title, caption), caption
+        return page(self.widget._describe(), self.question, caption), caption
 
     def _arranged(self, controls: ipywidgets.Widget, board: ipywidgets.Widget) -> list[Any]:
-        return [self._header, board, controls, self.widget]
+        return [self._header, controls, self.widget]
 
     def _new_controls(self) -> Controls:
         return _Controls(self, self._words)
@@ -136,6 +144,7 @@ class _Controls(Controls):
     def bar(self) -> list[ipywidgets.Widget]:
         exercise = self.widget
         return [
+            self.parts.make(ipywidgets.HTML, "ew-question", value=tag("span", exercise.question)),
             self.button(self.words("control.check"), exercise.check, button_style="primary"),
             self.bind(ipywidgets.HTML, lambda: tag("span", exercise.feedback), None, "ew-verdict"),
         ]

@@ -153,10 +153,10 @@ class WalkViews:
                 lit=done,
             ),
         )
-        stage = "done" if done else f"moved_{walk.move(step)}" if step else "start"
+        stage = "done" if done else walk.move(step) if step else "start"
         negative, positive = self.names
         fields = {"negative": negative, "positive": positive, "score": walk.score_text(step)}
-        return Readout("lesson", "", cells, (words(f"by_hand.{stage}", **fields, **tally),))
+        return Readout("lesson", "", cells, (words(f"by_hand.note.{stage}", **fields, **tally),))
 
     def _all_pairs(self) -> tuple[Mark, ...]:
         """Pairs in the right order lie beneath the curve, which halves a tie's squares."""

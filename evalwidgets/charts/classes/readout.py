@@ -46,7 +46,7 @@ class Numbers:
         counts = [
             Cell(
                 words.count(getattr(explainer.counts, cell)),
-                above=words(f"cell.{cell}"),
+                above=words(f"tile.{cell}"),
                 below=part_of(cell, moment.metric, words),
                 key=cell,
                 metric=cell,
