@@ -82,7 +82,7 @@ def sketch(sheet: Table | Readout, room: float) -> Sketch:
 
 
 def _lines(cell: Cell, size: float) -> list[tuple[str, float]]:
-    fractions = [f"{above} / ({below})" for above, below in cell.fractions]
+    fractions = [" / ".join(f"({s})" if "+" in s else s for s in f) for f in cell.fractions]
     lines = [(cell.above, 10.0), (cell.text, size), *((t, 10.0) for t in (cell.below, *fractions))]
     return [line for line in lines if line[0]]
 
