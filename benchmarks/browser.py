@@ -35,7 +35,13 @@ class Gesture:
 
 ROC_DRAG = Gesture(f".ew-roc {_HANDLE}")
 HOVER = Gesture(".ew-matrix image", reach=0.95, press=False)
-LESSONS = {"ew.ROCWidget(y, s, explain=True)": ROC_DRAG}
+LESSONS = {
+    "ew.ROCWidget(y, s, explain=True)": ROC_DRAG,
+    "ew.Exercise(ew.ROCWidget(y, s), 'recall >= 0.9')": ROC_DRAG,
+    "ew.ROCByHand(y[:60], s[:60])": Gesture(".ew-dial-step .noUi-handle"),
+    "ew.TwoBells()": Gesture(".ew-dial-balance .noUi-handle", reach=-50),
+    "ew.VirusTest()": Gesture(".ew-dial-prevalence .noUi-handle"),
+}
 
 
 class Probe:
