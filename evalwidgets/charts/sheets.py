@@ -1,9 +1,13 @@
 """Descriptions of what is made of text: tables, readouts and notes. All text is plain."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .marks import Chart
+
+
+class Prompt(str):
+    """A note that asks for a gesture, and so has no place in an export."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,14 @@ class Column:
 def flattened(panels: Iterable[Panel | Column]) -> list[Panel]:
     """Return the panels in order, out of their columns."""
     return [p for entry in panels for p in (entry.panels if isinstance(entry, Column) else [entry])]
+
+
+def for_export(sheet: Table | Readout) -> Table | Readout:
+    """Return a sheet without its prompts, or the short rows that turn a table's pages."""
+    sheet = replace(sheet, notes=tuple(n for n in sheet.notes if not isinstance(n, Prompt)))
+    if isinstance(sheet, Readout):
+        return sheet
+    return replace(sheet, rows=tuple(row for row in sheet.rows if len(row) == len(sheet.rows[0])))
 
 
 def heading(*texts: str) -> tuple[Cell, ...]:

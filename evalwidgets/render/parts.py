@@ -31,6 +31,10 @@ class Parts:
             self._shared[key] = kind(**traits)
         return self._shared[key]
 
+    def adopt(self, widget: ipywidgets.Widget) -> None:
+        """Take over the closing of a widget that was made elsewhere."""
+        self._made.append(widget)
+
     def discard(self, widget: ipywidgets.Widget) -> None:
         """Close one widget."""
         self._made.remove(widget)

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from ..charts.marks import Chart
-from ..charts.sheets import Panel
+from ..charts.sheets import Panel, for_export
 from ..text.words import Words
 from .html import sheet_html, style_html, tag
 from .page import file_bytes, page
@@ -34,7 +34,7 @@ def report_html(
             tag("h1", title),
             *(tag("p", line) for line in lines),
             '<main class="ew-board">',
-            *(_picture(p) if isinstance(p, Chart) else sheet_html(p) for p in panels),
+            *(_picture(p) if isinstance(p, Chart) else sheet_html(for_export(p)) for p in panels),
             "</main>",
             tag("h2", words("report.summary")),
             tag("pre", json.dumps(summary, indent=2, ensure_ascii=False), "summary"),

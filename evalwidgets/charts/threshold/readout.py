@@ -13,7 +13,7 @@ from ...metrics.summary import point_at_far, resolves
 from ...text import numbers
 from ...text.words import Words
 from ..formulas import Explainer, value_of
-from ..sheets import Cell, Readout, Table
+from ..sheets import Cell, Prompt, Readout, Table
 from ..two_by_two import two_by_two
 from .setting import Moment, Setting, View
 
@@ -70,7 +70,8 @@ class Numbers(View):
         notes = list(self.notes)
         if setting.explain:
             metric = None if moment.hovered in CELLS else moment.hovered
-            notes.insert(0, explainer.sentence(metric) if metric else words("note.explain"))
+            prompt = Prompt(words("note.explain"))
+            notes.insert(0, explainer.sentence(metric) if metric else prompt)
         if moment.outcome and not moment.outcome.met:
             notes.insert(0, self._unmet(moment.outcome))
         return Readout("readout", "", (*cells, *self.fixed), tuple(notes))
@@ -128,7 +129,8 @@ class Numbers(View):
         if outcome.point is None:
             return words("note.goal_undefined", goal=wanted)
         nearest = getattr(outcome.point.reweighted(self.setting.prevalence), goal.kind)
-        return words("note.goal_unmet", goal=wanted, nearest=numbers.number(nearest, 4))
+        text = words.count(nearest) if goal.kind == "flagged" else words.rate(nearest, 4)
+        return words("note.goal_unmet", goal=wanted, nearest=text)
 
 
 def goal_text(goal: Goal, words: Words) -> str:
