@@ -66,7 +66,9 @@ def _table_cell(cell: Cell) -> str:
 
 def _cell(cell: Cell) -> str:
     name = "button" if cell.key else "div"  # A button works from the keyboard too.
-    classes = ["ew-lit"] * cell.lit + ["ew-chosen"] * cell.chosen
+    classes = (
+        ["ew-lit"] * cell.lit + ["ew-chosen"] * cell.chosen + ["ew-long"] * (len(cell.text) > 6)
+    )
     classes += [_KEY + quote(cell.key, safe="")] * bool(cell.key)
     attributes = {
         "class": " ".join(classes),
@@ -75,8 +77,8 @@ def _cell(cell: Cell) -> str:
     }
     opening = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
     metric = f' data-metric="{escape(cell.metric)}"' if cell.metric else ""
-    fractions = "=".join(
-        f"<span>{tag('span', a)}{tag('span', b)}</span>" for a, b in cell.fractions
+    fractions = "".join(
+        f"=<span>{tag('span', a)}{tag('span', b)}</span>" for a, b in cell.fractions
     )
     return (
         f"<{name}{opening}>{tag('small', cell.above)}<b{metric}>{escape(cell.text)}</b>"

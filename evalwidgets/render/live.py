@@ -18,6 +18,9 @@ _BLANK = b"<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>"
 # A line's handle is a column of this many squares, so that it can be grabbed at any height.
 _SQUARES = 12
 
+# A wider chart of fixed size shrinks as far as this, in pixels, to keep a panel beside it.
+_BESIDE = 560
+
 #: Gets a position on the axes, and whether the gesture is over.
 Pointed = Callable[[float, float, bool], None]
 
@@ -40,6 +43,7 @@ class LiveChart:
         self._floor, self._handle = self._gesture_marks(chart)
         self._marks = [self._make(mark) for mark in chart.marks]
         self._size = parts.make(ipywidgets.Layout, **_size_traits(chart.frame))
+        self._room = parts.make(ipywidgets.Layout, **_room_traits(chart.frame))
         self.figure = parts.make(
             bqplot.Figure,
             marks=[*self._floor, *self._marks, *self._handle],
@@ -58,6 +62,7 @@ class LiveChart:
             f"ew-{chart.name}",
             "ew-fixed" if chart.frame.fixed else "ew-fluid",
             children=[self.figure, self._legend],
+            layout=self._room,
         )
 
     def show(self, chart: Chart, *, move_handle: bool = True) -> None:
@@ -70,6 +75,7 @@ class LiveChart:
             for floor in self._floor:
                 _update(floor, _span(chart))
             _update(self._size, _size_traits(chart.frame))
+            _update(self._room, _room_traits(chart.frame))
         if (chart.title, chart.frame) != (before.title, before.frame):
             _update(self.figure, _figure_traits(chart))
         if chart.legend != before.legend:
@@ -80,16 +86,22 @@ class LiveChart:
                     self._change(live, mark, old)
         else:
             self._replace_marks(chart)
-        if chart.handle and move_handle:
-            _update(self._handle[0], _handle_position(chart.handle, chart.y))
+        if move_handle:
+            self.place_handle()
+
+    def place_handle(self) -> None:
+        """Put the invisible handle on the visible marker."""
+        if self.chart.handle:
+            _update(self._handle[0], _handle_position(self.chart.handle, self.chart.y))
 
     def position(self, event: dict[str, Any]) -> tuple[float, float]:
-        """Return where on the axes an ipyevents mouse event on `figure` happened."""
+        """Return where on a fixed chart's axes an ipyevents mouse event on `box` happened."""
         x, y, frame = self.chart.x, self.chart.y, self.chart.frame
-        width = event["boundingRectWidth"] - frame.left - frame.right
-        height = event["boundingRectHeight"] - frame.top - frame.bottom
-        across = (event["clientX"] - event["boundingRectLeft"] - frame.left) / max(width, 1)
-        down = (event["clientY"] - event["boundingRectTop"] - frame.top) / max(height, 1)
+        shrunk = frame.width / max(event["boundingRectWidth"], 1)
+        across = (event["clientX"] - event["boundingRectLeft"]) * shrunk - frame.left
+        down = (event["clientY"] - event["boundingRectTop"]) * shrunk - frame.top
+        across /= frame.width - frame.left - frame.right
+        down /= frame.height - frame.top - frame.bottom
         return x.start + across * (x.stop - x.start), y.stop + down * (y.start - y.stop)
 
     def _make(self, mark: Mark) -> Any:
@@ -150,6 +162,8 @@ class LiveChart:
         )
         handle.on_drag(lambda _, event: self._drag(event, over=False))
         handle.on_drag_end(lambda _, event: self._drag(event, over=True))
+        # The browser stores where the handle was dropped, and that news can follow the drag's end.
+        handle.observe(lambda _: handle._property_lock and self.place_handle(), ["x", "y"])
         return [floor], [handle]
 
     def _drag(self, event: dict[str, Any], *, over: bool) -> None:
@@ -211,7 +225,17 @@ def _as_javascript(number: float) -> str:
 
 
 def _size_traits(frame: Frame) -> dict[str, Any]:
-    return {"height": f"{frame.height}px", "width": f"{frame.width}px" if frame.fixed else "100%"}
+    if not frame.fixed:
+        return {"height": f"{frame.height}px", "width": "100%"}
+    # The style sheet shrinks the drawing to its box, and the margin gives back the height saved.
+    saved = f"calc((100% - {frame.width}px) * {frame.height / frame.width:.4f})"
+    return {"height": f"{frame.height}px", "width": f"{frame.width}px", "margin": f"0 0 {saved}"}
+
+
+def _room_traits(frame: Frame) -> dict[str, Any]:
+    if not frame.fixed:
+        return {}
+    return {"width": f"{min(frame.width, _BESIDE)}px", "max_width": f"min({frame.width}px, 100%)"}
 
 
 def _figure_traits(chart: Chart) -> dict[str, Any]:

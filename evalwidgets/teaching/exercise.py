@@ -103,7 +103,7 @@ class Exercise(Exhibit):
     def _say(self, feedback: str) -> None:
         if feedback != self.feedback:
             self.feedback = feedback
-            self._draw(lasting=False)
+            self._draw()
 
     def _answer_changed(self, change: Any) -> None:
         is_answer = change.name in {*self.widget._settings(), "point"}

@@ -73,19 +73,8 @@ class Lesson(Exhibit):
 
     hovered = traits.choice(None, (None, *CELLS, *METRICS, *BETAS))
 
-    _controls: LessonControls | None
-
     def _on_key(self, key: str | None, pressed: bool) -> None:
-        self._settle()
         self.hovered = key
-
-    def _on_position(self, name: str, at: tuple[float, float] | None, pressed: bool) -> None:
-        self._settle()
-
-    def _settle(self) -> None:
-        """In the throttle, a move of the pointer may have replaced a slider's last move."""
-        if self._controls is not None:
-            self._controls.settle()
 
 
 def nearest(stops: Sequence[float], value: float) -> int:

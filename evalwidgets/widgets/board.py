@@ -87,7 +87,7 @@ class Board:
         else:
             live = self._charts[chart.name] = LiveChart(chart, partial(self._point, chart.name))
             if chart.frame.fixed:
-                self._watch(live.parts, live.figure, partial(self._position, live))
+                self._watch(live.parts, live.box, partial(self._position, live))
         return live.box
 
     def _sheet_widget(self, sheets: list[Any]) -> ipywidgets.Widget:
@@ -114,7 +114,7 @@ class Board:
             # The clock starts again, far back, when the page is reloaded.
             elif not 0 < self._latest_event - event["timeStamp"] < 1000:
                 self._latest_event = event["timeStamp"]
-                self.throttle.soon(partial(act, event, False))
+                self.throttle.soon(partial(act, event, False), "hover")
 
         kinds = ["mousemove", "mouseleave", "mousedown", "click"]
         watcher = parts.make(ipyevents.Event, source=source, watched_events=kinds, wait=16)
@@ -142,4 +142,4 @@ class Board:
         if over:
             self.throttle.flush()
             for live in self._charts.values():
-                live.show(live.chart)
+                live.place_handle()

@@ -51,10 +51,14 @@ class Controls:
         """Make a change. If it is refused, say why and put the controls back."""
         try:
             write()
-            self._message.value = ""
+            self.complain("")
         except InputError as error:
-            self._message.value = tag("div", str(error), "error")
+            self.complain(str(error))
         self.sync()
+
+    def complain(self, text: str) -> None:
+        """Say what was wrong with the last entry, or with no text stop saying it."""
+        self._message.value = tag("div", text, "error")
 
     def bind(
         self,

@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+# A change of these is worth no new picture, and leaves a control's complaint standing.
+_PASSING = ("hovered", "hovered_metric", "expanded")
+
 
 class Exhibit(ipywidgets.VBox):
     """Any change of a public trait describes the panels again, and sends what differs.
@@ -50,7 +53,7 @@ class Exhibit(ipywidgets.VBox):
     _controls_made_for: object
     _rows: RowBrowser | None
     _holds = 1
-    _closed = _asleep = False
+    _closed = _asleep = _changed = False
 
     def __init__(self, **settings: Any) -> None:
         self._refuse_unknown(settings)
@@ -164,11 +167,16 @@ class Exhibit(ipywidgets.VBox):
         if change.name in self._settings():
             if change.name not in self._FLEETING:
                 self._forget()
-            self._draw(lasting=change.name not in ("hovered", "expanded"))
+            self._changed |= change.name not in _PASSING
+            self._draw()
 
     @contextmanager
-    def _one_draw(self) -> Iterator[None]:
-        """Draw once, at the end, whatever changes in between."""
+    def _one_draw(self, *, lasting: bool = True) -> Iterator[None]:
+        """Draw once, at the end, whatever changes in between.
+
+        `lasting` is false if only traits will change, and perhaps none that outlasts the pointer.
+        """
+        self._changed |= lasting
         self._holds += 1
         try:
             yield
@@ -176,7 +184,7 @@ class Exhibit(ipywidgets.VBox):
             self._holds -= 1
             self._draw()
 
-    def _draw(self, *, lasting: bool = True) -> None:
+    def _draw(self) -> None:
         if self._holds or self._board is None:
             return
         self._board.show(self._describe())
@@ -202,7 +210,9 @@ class Exhibit(ipywidgets.VBox):
         self.children = self._arranged(self._controls.box, self._board.box)
         for part in stale:
             part.parts.close()
-        if lasting:
+        if self._changed:
+            self._changed = False
+            self._controls.complain("")
             self._snapshot.refresh()
         else:
             self._snapshot.postpone()

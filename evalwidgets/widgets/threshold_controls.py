@@ -1,10 +1,12 @@
 """The controls of a threshold: its box and slider, the goal, the model, and the rest."""
 
+from collections import deque
 from typing import Any
 
 import ipywidgets
 
 from ..charts.formulas import METRICS, formula_of
+from ..charts.scales import Scale
 from ..charts.score_scale import threshold_at
 from ..charts.threshold.views import AUTOMATIC, available
 from ..inputs.goals import CONSTRAINTS, OPTIMA, Goal, as_goal
@@ -13,8 +15,8 @@ from ..text import numbers
 from .controls import Controls
 
 # The slider has many more steps than pixels, so a change of a few steps comes from the keyboard.
-_STEPS = 4000
-_KEY_STEPS = 5
+_STEPS = 1_000_000
+_KEY_STEPS = 200
 
 # One key press moves at least this share of the axis, and at least to the next score.
 _KEY_SHARE = 1 / 250
@@ -30,7 +32,9 @@ class ThresholdControls(Controls):
     def bar(self) -> list[ipywidgets.Widget]:
         widget, words = self.widget, self.words
         self._targets = dict(_FIRST_TARGETS)
-        self._slid: tuple[int, float | None] = (-_STEPS, None)
+        # The slider's last step from the browser, and the threshold and scale that it stands for.
+        self._slid = 0
+        self._slid_to: tuple[float, Scale] | None = None
         self._parameters: dict[str, list[Any]] = {}
         rule = self.bind(
             ipywidgets.HTML, lambda: tag("span", widget._setting.rule()), None, "ew-rule"
@@ -38,9 +42,7 @@ class ThresholdControls(Controls):
         box = self.entry(
             "threshold",
             lambda: widget._setting.threshold_text(widget.threshold),
-            lambda number: setattr(
-                widget, "threshold", widget.threshold if number is None else number
-            ),
+            self._set_threshold,
             "ew-threshold",
             "ew-unlabelled",
         )
@@ -54,6 +56,7 @@ class ThresholdControls(Controls):
             readout=False,
             description=words("control.slider"),
         )
+        self._recent = deque([self._slider.value], maxlen=_KEY_STEPS)
         self._slider.observe(self._on_slide, "value")
         goals = {kind: words(f"goal.{kind or 'none'}") for kind in (None, *OPTIMA, *CONSTRAINTS)}
         go_to = self.dropdown("go_to", goals, lambda: self._goal().kind or None, self._go_to)
@@ -90,6 +93,10 @@ class ThresholdControls(Controls):
             self.row(*deployment),
         ]
 
+    def _set_threshold(self, threshold: float | None) -> None:
+        if threshold is not None:
+            self.widget.threshold = threshold
+
     def _goal(self) -> Goal:
         return as_goal(self.widget.goal) if self.widget.goal else Goal("")
 
@@ -117,38 +124,42 @@ class ThresholdControls(Controls):
         if target is not None and self._goal().target is not None:
             self.widget.goal = str(Goal(self._goal().kind, target))
 
+    @property
+    def _scale(self) -> Scale:
+        return self.widget._setting.scale
+
     def _slider_step(self) -> int:
-        if (
-            self._slid[1] == self.widget.threshold
-        ):  # Writing to a slider that is held makes it jump.
-            return self._slid[0]
+        # Writing to a slider that is held makes it jump.
+        if self._slid_to == (self.widget.threshold, self._scale):
+            return self._slid
         return round(self._share(self.widget.threshold) * _STEPS)
 
     def _share(self, threshold: float) -> float:
-        scale = self.widget._setting.scale
-        return float(scale.share(scale.place(threshold)))
+        return float(self._scale.share(self._scale.place(threshold)))
 
     def _on_slide(self, change: Any) -> None:
+        # While a key repeats, the browser may be counting from any value that it lately had.
+        moves = (change.new - earlier for earlier in self._recent)
+        presses = next((move for move in moves if abs(move) <= _KEY_STEPS), 0)
+        self._recent.appendleft(change.new)
         if self._syncing:
             return
-        # While a key repeats, the browser may still be counting from its own last value.
-        moved = min(change.new - change.old, change.new - self._slid[0], key=abs)
-        by_key = 0 < abs(moved) <= _KEY_STEPS
-        self._slid = (change.new, None if by_key else self.widget.threshold)
-        if by_key:
-            self.attempt(lambda: self._step(moved))
+        self._slid = change.new
+        self._slid_to = None if presses else (self.widget.threshold, self._scale)
+        if presses:
+            self.attempt(lambda: self._step(presses))
         else:
+            self._recent = deque([change.new], maxlen=_KEY_STEPS)
             self.widget._board.throttle.soon(lambda: self._slide(change.new))
 
     def _slide(self, step: int) -> None:
-        widget = self.widget
-        threshold = widget.scores.at(threshold_at(widget._setting.scale, step / _STEPS)).threshold
-        self._slid = (self._slid[0], threshold)
-        widget.threshold = threshold
+        threshold = self.widget.scores.at(threshold_at(self._scale, step / _STEPS)).threshold
+        self._slid_to = threshold, self._scale
+        self.widget.threshold = threshold
 
     def _step(self, presses: int) -> None:
         widget = self.widget
         nearest = widget.scores.neighbour(widget.threshold, higher=presses > 0)
         share = self._share(widget.threshold) + presses * _KEY_SHARE
         further = max if presses > 0 else min
-        widget.threshold = further(nearest, threshold_at(widget._setting.scale, share))
+        widget._move_near(further(nearest, threshold_at(self._scale, share)))

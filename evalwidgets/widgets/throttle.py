@@ -1,4 +1,4 @@
-"""Keeping up with the pointer: the latest request replaces any that is still waiting."""
+"""Keeping up with the pointer: the latest request replaces any of its kind that still waits."""
 
 import asyncio
 import time
@@ -21,13 +21,13 @@ class Throttle:
     """Runs work at once when idle, so that a first move has no delay."""
 
     def __init__(self) -> None:
-        self._waiting: Callable[[], None] | None = None
+        self._waiting: dict[str, Callable[[], None]] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._free_at = 0.0
 
-    def soon(self, work: Callable[[], None]) -> None:
-        """Run `work` now or after the rest, unless newer work comes first."""
-        self._waiting = work
+    def soon(self, work: Callable[[], None], kind: str = "move") -> None:
+        """Run `work` now or after the rest, unless newer work of its `kind` comes first."""
+        self._waiting[kind] = work
         if self._timer is None:
             rest = self._free_at - time.monotonic()
             self._timer = later(rest, self.flush) if rest > 0 else None
@@ -36,11 +36,12 @@ class Throttle:
 
     def flush(self) -> None:
         """Run the waiting work now."""
-        work = self._waiting
+        waiting = self._waiting
         self.cancel()
-        if work is not None:
+        if waiting:
             started = time.monotonic()
-            work()
+            for work in waiting.values():
+                work()
             now = time.monotonic()
             self._free_at = now + min(max(_REST, now - started), 0.1)
 
@@ -48,4 +49,4 @@ class Throttle:
         """Drop the waiting work."""
         if self._timer is not None:
             self._timer.cancel()
-        self._waiting = self._timer = None
+        self._waiting, self._timer = {}, None
