@@ -5,12 +5,27 @@ import numpy as np
 from .marks import MUTED, Lines, points
 from .scales import Scale, thinned
 
+# Where to add points along a segment: densely near its ends, which log and probit axes stretch.
+_NEAR_END = np.geomspace(1e-7, 0.05, 28)
+_ALONG = np.r_[_NEAR_END, np.linspace(0.1, 0.9, 17), 1 - _NEAR_END]
+
 
 def path(x: np.ndarray, y: np.ndarray, x_scale: Scale, y_scale: Scale) -> np.ndarray:
     """Place values on two scales and thin them in screen space."""
     x, y = x_scale.place(x), y_scale.place(y)
     keep = thinned(x_scale.share(x), y_scale.share(y))
     return points(x[keep], y[keep])
+
+
+def filled_in(
+    x: np.ndarray, y: np.ndarray, x_scale: Scale, y_scale: Scale
+) -> tuple[np.ndarray, np.ndarray]:
+    """Add points along long sloping segments, which uneven scales bend. Tied scores make them."""
+    across, up = (np.diff(s.share(s.place(values))) for s, values in ((x_scale, x), (y_scale, y)))
+    sloping = np.flatnonzero(np.minimum(np.abs(across), np.abs(up)) > 0.01)
+    index = np.arange(len(x))
+    at = np.sort(np.r_[index, (sloping[:, None] + _ALONG).ravel()])
+    return np.interp(at, index, x), np.interp(at, index, y)
 
 
 def cut(x: np.ndarray, y: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray]:

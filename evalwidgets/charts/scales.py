@@ -21,7 +21,10 @@ def _same(values: Any) -> Any:
 
 @dataclass(frozen=True)
 class Scale:
-    """Values from `low` to `high`, placed by a rising function. Others sit at the nearer end."""
+    """Values from `low` to `high`, placed by a rising function. Others sit at the nearer end.
+
+    The ticks count from `origin`, and the axis's label says so.
+    """
 
     low: float
     high: float
@@ -29,6 +32,12 @@ class Scale:
     forward: Callable[[Any], Any] = _same
     backward: Callable[[Any], Any] = _same
     padding: float = 0.025
+    origin: float = 0.0
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The positions of `low` and `high`."""
+        return float(self.forward(self.low)), float(self.forward(self.high))
 
     def place(self, values: Any) -> Any:
         """Return the positions of values. NaN stays NaN."""
@@ -36,12 +45,19 @@ class Scale:
 
     def share(self, positions: Any) -> Any:
         """Return how far along the scale positions are, from 0 to 1."""
-        start, stop = self.forward(self.low), self.forward(self.high)
+        start, stop = self.ends
         return (positions - start) / (stop - start)
+
+    def value_at(self, shares: Any) -> Any:
+        """Return the values at shares of the way along the scale."""
+        start, stop = self.ends
+        return self.backward(start + shares * (stop - start))
 
     def axis(self, label: str, *, grid: bool = True) -> Axis:
         """Return the axis, a little longer than the scale so that lines at its ends show."""
-        start, stop = float(self.forward(self.low)), float(self.forward(self.high))
+        if self.origin:
+            label += f" {'−' if self.origin > 0 else '+'} {numbers.exact(abs(self.origin))}"
+        start, stop = self.ends
         margin = (stop - start) * self.padding
         ticks = tuple((float(self.place(value)), text) for value, text in self.ticks)
         return Axis(start - margin, stop + margin, label, ticks, grid)

@@ -1,6 +1,7 @@
 """The axis that scores and thresholds lie on, readable whatever the scores are like."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -24,15 +25,48 @@ def score_scale(scores: Scores) -> Scale:
     shares = np.array([0.1, 0.9])
     bulk = [scores.sign * side.keys_reaching(shares * side.total) for side in scores.sides]
     ends = np.clip(np.concatenate(bulk).astype(np.float64), low, high)
-    first, last = float(ends.min()), float(ends.max())
-    scale = Scale(low, high, round_ticks(low, high), padding=0)
-    if 0 < last - first < _ENOUGH * (high - low):
-        options = [_stretched(low, high, (first + last) / 2, (last - first) / 2)]
-        if low >= 0:  # Spread like a logarithm, yet with a place for 0.
-            options.append(_stretched(low, high, 0.0, float(ends[ends > 0].min())))
-        scale = max(options, key=lambda s: s.share(s.place(last)) - s.share(s.place(first)))
-        scale = replace(scale, ticks=_spread_ticks(scale))
-    return _with_ends(scale, *scores.extent)
+    origin = _origin(low, high)
+    scale = _fitted(low - origin, high - origin, ends - origin)
+    return _with_ends(_shifted(scale, origin), *scores.extent)
+
+
+def _fitted(low: float, high: float, bulk: np.ndarray) -> Scale:
+    """Return a scale that gives room to the values in `bulk`."""
+    first, last = float(bulk.min()), float(bulk.max())
+    if not 0 < last - first < _ENOUGH * (high - low):
+        return Scale(low, high, round_ticks(low, high), padding=0)
+    options = [_stretched(low, high, (first + last) / 2, (last - first) / 2)]
+    if low >= 0:  # Spread like a logarithm, yet with a place for 0.
+        options.append(_stretched(low, high, 0.0, float(bulk[bulk > 0].min())))
+    if high == 1:  # The same for probabilities bunched below 1.
+        options.append(_stretched(low, high, 1.0, 1 - float(bulk[bulk < 1].max())))
+    scale = max(options, key=lambda s: s.share(s.place(last)) - s.share(s.place(first)))
+    return replace(scale, ticks=_spread_ticks(scale))
+
+
+def _origin(low: float, high: float) -> float:
+    """Return 0, or a round value to count from where ticks would share many leading digits."""
+    span, middle = high - low, (low + high) / 2
+    if span > 1e-4 * abs(middle):
+        return 0.0
+    return next(value for value in _roundings(middle) if abs(value - middle) <= span)
+
+
+def _roundings(value: float) -> Iterator[float]:
+    """Yield a value to ever more digits. The last is the value itself."""
+    return (float(f"{value:.{digits}g}") for digits in range(1, 18))
+
+
+def _shifted(scale: Scale, origin: float) -> Scale:
+    return Scale(
+        scale.low + origin,
+        scale.high + origin,
+        tuple((value + origin, text) for value, text in scale.ticks),
+        lambda values: scale.forward(values - origin),
+        lambda positions: scale.backward(positions) + origin,
+        scale.padding,
+        origin,
+    )
 
 
 def _finite_extent(scores: Scores) -> tuple[float, float]:
@@ -44,7 +78,7 @@ def _finite_extent(scores: Scores) -> tuple[float, float]:
         ]
         ends += [scores.sign * float(key) for key in (*finite[:1], *finite[-1:])]
     low, high = np.clip([min(ends, default=0.0), max(ends, default=0.0)], -_LARGEST, _LARGEST)
-    room = max(abs(low) * 1e-12, 1e-300)
+    room = max(abs(low) * 1e-14, 1e-300)
     if high - low < room:
         room = 1.0 if high == low and abs(low) < 1e11 else room
         low, high = low - room, high + room
@@ -65,31 +99,34 @@ def _stretched(low: float, high: float, centre: float, unit: float) -> Scale:
 
 def _spread_ticks(scale: Scale) -> tuple[tuple[float, str], ...]:
     """Return the roundest value near each of a few evenly spaced places."""
-    start, stop = scale.forward(scale.low), scale.forward(scale.high)
     ticks = []
     for share in (0.03, 0.27, 0.5, 0.73, 0.97):
-        value = float(scale.backward(start + share * (stop - start)))
+        value = float(scale.value_at(share))
         power = math.copysign(10.0 ** round(math.log10(abs(value) or 1)), value)
-        for option in (0.0, power, *(float(f"{value:.{digits}g}") for digits in range(1, 9))):
+        for option in (0.0, power, *_roundings(value)):
             inside = scale.low <= option <= scale.high
             if inside and abs(scale.share(scale.place(option)) - share) < 0.045:
-                tiny_or_huge = option and not 1e-3 <= abs(option) < 1e5 and option == power
-                text = f"{option:.0e}".replace("e+", "e") if tiny_or_huge else numbers.exact(option)
-                ticks.append((option, text.replace("e0", "e").replace("e-0", "e-")))
+                ticks.append((option, _tick_text(option)))
                 break
     return tuple(ticks)
 
 
+def _tick_text(value: float) -> str:
+    """Return a value in full, or with an exponent or as a distance from 1 if that is too long."""
+    if len(text := numbers.exact(value)) <= 6:
+        return text
+    if 0 < 1 - value < 1e-4:
+        return f"1−{numbers.scientific(1 - value, 0)}"
+    return min(text, np.format_float_scientific(value, trim="-", exp_digits=1), key=len).replace(
+        "+", ""
+    )
+
+
 def _with_ends(scale: Scale, lowest: float, highest: float) -> Scale:
     """Lengthen both ends, further where infinite scores need a place of their own."""
-    start, stop = scale.forward(scale.low), scale.forward(scale.high)
-    room = (stop - start) * END_ROOM
+    before, after = (END_ROOM * (1 + 2 * math.isinf(end)) for end in (lowest, highest))
     with np.errstate(over="ignore"):
-        ends = [
-            start - room * (1 + 2 * math.isinf(lowest)),
-            stop + room * (1 + 2 * math.isinf(highest)),
-        ]
-        low, high = np.clip(scale.backward(np.array(ends)), -1e307, 1e307).tolist()
+        low, high = np.clip(scale.value_at(np.array([-before, 1 + after])), -1e307, 1e307).tolist()
     infinite = [
         (value, "∞" if value > 0 else "−∞") for value in {lowest, highest} if math.isinf(value)
     ]
@@ -102,7 +139,6 @@ def threshold_at(scale: Scale, share: float) -> float:
         if outside and any(value == end for value, _ in scale.ticks):
             return end
     share = min(max(share, 0.0), 1.0)
-    start, stop = scale.forward(scale.low), scale.forward(scale.high)
-    value = float(scale.backward(start + share * (stop - start)))
-    rounded = (float(f"{value:.{digits}g}") for digits in range(2, 18))
-    return next((r for r in rounded if abs(scale.share(scale.place(r)) - share) < 5e-4), value)
+    value = float(scale.value_at(share))
+    near = (r for r in _roundings(value) if abs(scale.share(scale.place(r)) - share) < 5e-4)
+    return min(max(next(near, value), scale.low), scale.high)

@@ -8,7 +8,7 @@ from ..inputs.chunks import is_chunked
 from ..inputs.classes import is_matrix
 from ..inputs.errors import InputError
 from ..inputs.extras import argument_name, as_groups, as_pair, by_model
-from ..inputs.labels import Labels
+from ..inputs.labels import Labels, plain
 from ..inputs.options import as_choice
 from ..inputs.rows import binary_rows
 from .class_scores import ClassScores
@@ -68,7 +68,8 @@ def classifier_study(
             scores = Scores.from_predictions(
                 y_true, models[model], pos_label=pos_label, sample_weight=sample_weight, **options
             )
-            rows, labels, parts = None, (None, 1 if pos_label is None else pos_label), {}
+            rows, parts = None, {}
+            labels = (0, 1) if pos_label is None else (None, plain(pos_label))
         else:
             rows = binary_rows(
                 y_true,

@@ -24,6 +24,10 @@ class Assumptions:
         for name in ("fp_cost", "fn_cost", "beta"):
             as_amount(getattr(self, name), name)
 
+    def prevalence_for(self, scores: Scores) -> float | None:
+        """Return the prevalence to re-weight these scores to, which takes both classes."""
+        return self.prevalence if scores.has_both_classes else None
+
     def iso_cost_slope(self, point: OperatingPoint) -> float:
         """Return the rise in TPR that pays for a unit rise in FPR."""
         counts = point.reweighted(self.prevalence)
@@ -74,6 +78,8 @@ def starting_threshold(scores: Scores) -> float:
     if scores.are_probabilities:
         return scores.at(0.5).threshold
     if scores.has_both_classes:
-        return scores.at_eer().threshold
+        point = scores.at_eer()
+        looser = scores.neighbour(point.threshold, higher=scores.sign < 0)
+        return point.threshold if point.flagged else looser  # Accepting nothing shows little.
     keys = scores.sides[0].keys
     return scores.sign * float(keys[len(keys) // 2])

@@ -8,6 +8,7 @@ from ..inputs.options import as_choice
 from .class_scores import ClassScores
 from .intervals.delong import AucComparison, compare_rows
 from .point import OperatingPoint
+from .scores import Scores
 from .search import UnreachableError
 from .system import System
 
@@ -64,10 +65,13 @@ class Study(Mapping[Any, System]):
         """Whether there are several models to compare."""
         return len(self) > 1 and self.classes is None
 
-    def matched(self, model: Any, threshold: float, by: str = "fpr") -> dict[Any, OperatingPoint]:
+    def matched(
+        self, model: Any, threshold: float, by: str = "fpr", *, snap: bool = False
+    ) -> dict[Any, OperatingPoint]:
         """Return each model's best point at the "fpr" or the "tpr" that `model` has at `threshold`.
 
-        A model that cannot match it, for want of a class, is left out.
+        A model that cannot match it, for want of a class, is left out. With `snap`, reduced
+        scores keep to the thresholds whose counts are known, and so take no pass.
         """
         by = as_choice(by, "match", ("fpr", "tpr"))
         own = self[model].scores.at(threshold)
@@ -76,8 +80,9 @@ class Study(Mapping[Any, System]):
             if name == model:
                 points[name] = own
             elif system.scores.has_both_classes and self[model].scores.has_both_classes:
+                search = getattr(Scores if snap else type(system.scores), f"at_{by}")
                 try:
-                    points[name] = getattr(system.scores, f"at_{by}")(target)
+                    points[name] = search(system.scores, target)
                 except UnreachableError as error:
                     points[name] = error.nearest or system.scores.strictest()
         return points

@@ -4,6 +4,8 @@ import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..inputs.goals import as_goal
 from ..inputs.options import as_choice
 from .goals import Assumptions, reach
@@ -12,12 +14,12 @@ from .listing import CELLS
 from .point import OperatingPoint
 from .scores import Scores
 from .study import Study
-from .system import System, largest_gap
+from .system import System, largest_gap, rows_in
 
 if TYPE_CHECKING:
     import pandas as pd
 
-RATES = ("tpr", "fpr", "fnr", "tnr", "precision", "npv", "accuracy", "f1", "mcc")
+RATES = ("tpr", "fpr", "fnr", "tnr", "precision", "npv", "accuracy", "f1", "mcc", "hter")
 FAR_TARGETS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 
 
@@ -39,7 +41,7 @@ def summarise(
     assume = Assumptions(**assumptions)
     system = study[as_choice(model, "model", study)]
     scores, point = system.scores, system.scores.exactly_at(threshold)
-    prevalence = assume.prevalence if scores.has_both_classes else None
+    prevalence = assume.prevalence_for(scores)
     summary: dict[str, Any] = {
         "model": model,
         "positive": system.labels[1],
@@ -49,7 +51,7 @@ def summarise(
         "goal": goal,
         "goal_met": None if goal is None else reach(scores, as_goal(goal), assume).met,
         "assumptions": {**asdict(assume), "interval_level": 0.95},
-        **_measured(system, point.threshold, prevalence),
+        **_measured(system, point.threshold, assume),
         "fbeta": point.reweighted(prevalence).fbeta(assume.beta),
         "expected_cost": point.reweighted(prevalence).cost(assume.fp_cost, assume.fn_cost),
         "auc": scores.auc,
@@ -58,9 +60,9 @@ def summarise(
     }
     summary["intervals"] |= {"auc": system.intervals.auc(), "eer": system.intervals.eer()}
     if system.holdout is not None:
-        summary["holdout"] = _measured(system.holdout, point.threshold, prevalence)
+        summary["holdout"] = _measured(system.holdout, point.threshold, assume)
     if system.groups:
-        summary |= _groups(system, point.threshold, prevalence)
+        summary |= _groups(system, point.threshold, assume)
     if study.has_rivals:
         summary["models"] = _models(study, model, point.threshold, match)
     if folds := system.fold_accuracy:
@@ -88,6 +90,7 @@ def verification_figures(system: System, assume: Assumptions) -> dict[str, Any]:
             "min_dcf": {"value": detection_cost(scores, assume), **assume.dcf},
             "d_prime": scores.d_prime,
             "failures_to_acquire": dict(zip(("genuine", "impostor"), scores.failed, strict=True)),
+            "left_out": dict(system.left_out),
         }
     )
 
@@ -100,7 +103,7 @@ def point_at_far(scores: Scores, far: float) -> OperatingPoint | None:
 
 def resolves(scores: Scores, far: float) -> bool:
     """Tell whether there are impostors enough for one false accept to stay within `far`."""
-    impostors = scores.n_negative if scores.counts_rows else len(scores.negative.keys)
+    impostors = rows_in(scores.negative)
     return impostors > 0 and 1 / impostors <= far
 
 
@@ -109,9 +112,9 @@ def detection_cost(scores: Scores, assume: Assumptions) -> float:
     return scores.min_dcf(**assume.dcf) if assume.fp_cost and assume.fn_cost else math.nan
 
 
-def _measured(system: System, threshold: float, prevalence: float | None) -> dict[str, Any]:
+def _measured(system: System, threshold: float, assume: Assumptions) -> dict[str, Any]:
     point = system.scores.exactly_at(threshold)
-    prevalence = prevalence if system.scores.has_both_classes else None
+    prevalence = assume.prevalence_for(system.scores)
     weighed = point.reweighted(prevalence)
     return {
         "counts": {cell: getattr(point, cell) for cell in CELLS},
@@ -120,8 +123,8 @@ def _measured(system: System, threshold: float, prevalence: float | None) -> dic
     }
 
 
-def _groups(system: System, threshold: float, prevalence: float | None) -> dict[str, Any]:
-    groups = [{"group": g, **_measured(s, threshold, prevalence)} for g, s in system.groups.items()]
+def _groups(system: System, threshold: float, assume: Assumptions) -> dict[str, Any]:
+    groups = [{"group": g, **_measured(s, threshold, assume)} for g, s in system.groups.items()]
     gaps = {rate: largest_gap(system.group_points(threshold), rate) for rate in ("tpr", "fpr")}
     return {"groups": groups, "largest_gaps": {r: gap and asdict(gap) for r, gap in gaps.items()}}
 
@@ -146,6 +149,8 @@ def json_safe(value: Any) -> Any:
     """Return nested data with only dicts, lists, strings, finite numbers, booleans and None."""
     if isinstance(value, Interval):
         value = asdict(value)
+    elif isinstance(value, np.number | np.bool_):
+        value = value.item()
     if isinstance(value, dict):
         return {key: json_safe(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
@@ -163,7 +168,7 @@ def threshold_table(scores: Scores, **assumptions: Any) -> "pd.DataFrame":
     import pandas as pd
 
     assume, sweep = Assumptions(**assumptions), scores.sweep()
-    weighed = sweep.reweighted(assume.prevalence)
+    weighed = sweep.reweighted(assume.prevalence_for(scores))
     table = pd.DataFrame(
         {name: getattr(sweep, name) for name in ("threshold", *CELLS)}
         | {rate: getattr(weighed, rate) for rate in RATES}

@@ -15,6 +15,7 @@ from .intervals.resampling import RowResampling
 from .listing import RankedPairs, RankedRows
 from .point import OperatingPoint
 from .scores import Scores
+from .side import Side
 
 if TYPE_CHECKING:
     from .embeddings import EmbeddingPairs
@@ -109,6 +110,11 @@ class System:
     def group_points(self, threshold: float) -> dict[Any, OperatingPoint]:
         """Return each group's point at one shared threshold."""
         return {name: group.scores.at(threshold) for name, group in self.groups.items()}
+
+
+def rows_in(side: Side) -> int:
+    """Return how many rows a class has. Whole weights count as rows, and other weights do not."""
+    return int(side.total) if side.counts_rows else len(side.keys)
 
 
 def split(

@@ -27,12 +27,14 @@ from .scores import Scores
 from .study import Study
 from .system import System, split
 
+_PARTS = "genuine, impostor"
+
 
 def verification_study(
     genuine: Any,
     impostor: Any = None,
     *,
-    direction: str = ">=",
+    direction: str | None = None,
     holdout: Any = None,
     groups: Any = None,
     identities: Any = None,
@@ -51,7 +53,7 @@ def verification_study(
     impostors = (
         dict.fromkeys(genuines) if impostor is None else by_model(impostor, "impostor", genuines)
     )
-    held = _held_out(holdout, list(genuines), direction)
+    held = _held_out(holdout, list(genuines))
     extras = {"groups": groups, "identities": identities, "folds": folds}
     systems = {}
     for model, scores in genuines.items():
@@ -75,10 +77,10 @@ def file_study(
         return aligned(table, trials=rows.score, **{name: value})[1]
 
     folds = folds if isinstance(folds, Number) else column(folds, "folds")
-    system = _row_system(rows, direction, column(groups, "groups"), trials.identities, folds)
-    system.scores.failed = trials.failed
+    scores = Scores.from_rows(rows, direction=direction, failed=trials.failed)
+    system = _row_system(scores, rows, column(groups, "groups"), trials.identities, folds)
     system = replace(system, left_out=trials.left_out)
-    return Study.of({None: _with_holdout(system, _held_out(holdout, [None], direction)[None])})
+    return Study.of({None: _with_holdout(system, _held_out(holdout, [None])[None])})
 
 
 def embedding_study(
@@ -99,21 +101,23 @@ def embedding_study(
         if not isinstance(folds, Number):
             aligned(None, pairs=pairs.rows.score, folds=folds)
         system = replace(system, rows=pairs.rows, folds=_as_folds(folds, pairs.rows))
-    held = _held_out(holdout, [None], pairs.direction)[None]
-    return Study.of({None: _with_holdout(system, held)})
+    return Study.of({None: _with_holdout(system, _held_out(holdout, [None])[None])})
 
 
-def _system(samples: dict[str, Any], direction: str, extras: dict[str, Any]) -> System:
+def _system(samples: dict[str, Any], direction: str | None, extras: dict[str, Any]) -> System:
     genuine, impostor = samples.values()
     given = {name: value for name, value in extras.items() if value is not None}
-    if isinstance(genuine, Scores) or is_chunked(genuine, impostor):
-        if given:
-            raise InputError(f"{next(iter(given))}= needs the trials as arrays in memory.")
-        if not isinstance(genuine, Scores):
-            return System(Scores(genuine, impostor, direction=direction))
+    if given and (isinstance(genuine, Scores) or is_chunked(genuine, impostor)):
+        raise InputError(f"{next(iter(given))}= needs the trials as arrays in memory.")
+    if isinstance(genuine, Scores):
         if impostor is not None:
             raise InputError("genuine is a Scores, which has its impostors. Leave impostor out.")
-        return System(genuine)
+        return _sorted_system(genuine, next(iter(samples)), direction)
+    if impostor is None:
+        raise InputError("impostor is missing. Pass both classes' scores, or one Scores.")
+    direction = ">=" if direction is None else direction
+    if is_chunked(genuine, impostor):
+        return System(Scores(genuine, impostor, direction=direction))
     genuine, impostor = two_samples(None, **samples)
     joined: dict[str, Any] = {
         name: value if isinstance(value, Number) else per_trial(value, name, genuine, impostor)
@@ -124,21 +128,25 @@ def _system(samples: dict[str, Any], direction: str, extras: dict[str, Any]) -> 
     people = identity_codes(joined["identities"], is_genuine) if "identities" in joined else None
     # Sorted from the two arrays, so that each keeps its own precision.
     scores = Scores(genuine, impostor, direction=direction)
-    return _row_system(rows, direction, joined.get("groups"), people, joined.get("folds"), scores)
+    return _row_system(scores, rows, joined.get("groups"), people, joined.get("folds"))
+
+
+def _sorted_system(scores: Scores, name: str, direction: str | None) -> System:
+    if direction not in (None, scores.direction):
+        raise InputError(
+            f"{name} has direction {scores.direction!r}, not {direction!r}. "
+            "Read all scores the same way."
+        )
+    return System(scores)
 
 
 def _row_system(
-    rows: Rows,
-    direction: str,
-    groups: Any,
-    people: np.ndarray | None,
-    folds: Any,
-    scores: Scores | None = None,
+    scores: Scores, rows: Rows, groups: Any, people: np.ndarray | None, folds: Any
 ) -> System:
     return System(
-        scores or Scores.from_rows(rows, direction=direction),
+        scores,
         rows,
-        groups=split(rows, None if groups is None else as_groups(groups), direction, people),
+        groups=split(rows, None if groups is None else as_groups(groups), scores.direction, people),
         folds=None if folds is None else _as_folds(folds, rows),
         people=people,
     )
@@ -153,28 +161,22 @@ def _as_folds(folds: Any, rows: Rows) -> Labels:
     return labels
 
 
-def _held_out(holdout: Any, models: list[Any], direction: str) -> dict[Any, System | None]:
-    """Take a pair (genuine, impostor), `Scores`, or a dict of either for several models."""
+def _held_out(holdout: Any, models: list[Any]) -> dict[Any, Any]:
+    """Return each model's part of a pair (genuine, impostor), `Scores`, or a dict of either."""
     if holdout is None:
         return dict.fromkeys(models)
     if isinstance(holdout, tuple | list) and any(isinstance(part, dict) for part in holdout):
         parts = [by_model(part, "holdout", models) for part in as_pair(holdout, "holdout", _PARTS)]
-        holdout = {model: (parts[0][model], parts[1][model]) for model in models}
-    held: dict[Any, System | None] = {}
-    for model, value in by_model(holdout, "holdout", models).items():
-        pair = (value, None) if isinstance(value, Scores) else as_pair(value, "holdout", _PARTS)
-        samples = dict(zip(("holdout's genuine", "holdout's impostor"), pair, strict=True))
-        held[model] = _system(samples, direction, {})
-    return held
+        return {model: (parts[0][model], parts[1][model]) for model in models}
+    return by_model(holdout, "holdout", models)
 
 
-_PARTS = "genuine, impostor"
-
-
-def _with_holdout(system: System, held: System | None) -> System:
-    if held and held.scores.direction != system.scores.direction:
-        raise InputError(
-            f"holdout has direction {held.scores.direction!r} but the scores have "
-            f"{system.scores.direction!r}. Read both the same way."
-        )
-    return replace(system, holdout=held)
+def _with_holdout(system: System, held: Any) -> System:
+    if held is None:
+        return system
+    direction = system.scores.direction
+    if isinstance(held, Scores):
+        return replace(system, holdout=_sorted_system(held, "holdout", direction))
+    genuine, impostor = as_pair(held, "holdout", _PARTS)
+    samples = {"holdout's genuine": genuine, "holdout's impostor": impostor}
+    return replace(system, holdout=_system(samples, direction, {}))

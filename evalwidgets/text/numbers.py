@@ -13,12 +13,12 @@ def rate(value: float, decimals: int = 3) -> str:
     """
     size = abs(value)
     if 0 < size < 1e-5:
-        return _scientific(value, decimals - 2)
+        return scientific(value, decimals - 2)
     if 0 < size < 0.01:
         decimals = max(decimals, decimals - 2 - math.floor(math.log10(size)))
     while size < 1 and round(size, decimals) == 1:
         decimals += 1
-    return f"{value:.{decimals}f}"
+    return f"{value + 0.0:.{decimals}f}"
 
 
 def percent(share: float) -> str:
@@ -74,5 +74,6 @@ def shortest(value: float, serves: Callable[[float], bool]) -> str:
     return exact(value)
 
 
-def _scientific(value: float, decimals: int) -> str:
+def scientific(value: float, decimals: int) -> str:
+    """Return a small number with an exponent, as in "3.0e-8"."""
     return f"{value:.{decimals}e}".replace("e-0", "e-")

@@ -1,12 +1,10 @@
 """`ROCWidget`: a classifier's threshold."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import Any, Self
 
-from ..inputs.errors import InputError
-from ..inputs.estimators import estimator_scores
-from ..inputs.extras import display_names
+from ..inputs.estimators import model_scores
+from ..inputs.extras import by_model, display_names
 from ..inputs.labels import in_order, plain
 from ..inputs.row_source import RowSource, row_source
 from ..metrics.classifier_study import classifier_study
@@ -78,19 +76,9 @@ class ROCWidget(ThresholdExplorer):
             "display_labels": display_labels,
         }
         rows = {"sample_weight": sample_weight, "groups": groups, "holdout": holdout}
-        study, source, names = _read(
-            y_true,
-            y_score,
-            direction=direction,
-            data=data,
-            images=images,
-            render=render,
-            **rows,
-            **self._reading,
-        )
-        if study.classes and pos_label is not None:
-            traits.setdefault("model", plain(pos_label))
-        super().__init__(study, source, names, **traits)
+        rows |= {"data": data, "images": images, "render": render}
+        study, source, names = _read(y_true, y_score, direction=direction, **rows, **self._reading)
+        super().__init__(study, source, names, **{"model": _picked(study, pos_label), **traits})
 
     @classmethod
     def from_estimator(cls, estimator: Any, X: Any, y: Any, **options: Any) -> Self:
@@ -98,26 +86,12 @@ class ROCWidget(ThresholdExplorer):
 
         It uses `predict_proba`, else `decision_function`, which starts at the threshold 0.
         """
-        several = isinstance(estimator, Mapping)
-        found = {
-            n: estimator_scores(e, X)
-            for n, e in (estimator if several else {None: estimator}).items()
-        }
-        classes = next(iter(found.values()))[1] if found else None
-        for scores, own_classes in found.values():
-            if scores is None or own_classes != classes:
-                raise InputError(
-                    "Each estimator needs predict_proba or a decision_function with one column a "
-                    "class, and all need the same classes_."
-                )
-        if not several and not hasattr(estimator, "predict_proba") and "goal" not in options:
+        estimators = by_model(estimator, "estimator")
+        scores, classes = model_scores(estimators, X)
+        are_margins = not any(hasattr(each, "predict_proba") for each in estimators.values())
+        if are_margins and options.get("goal") is None:
             options.setdefault("threshold", 0.0)
-        return cls(
-            y,
-            {name: scores for name, (scores, _) in found.items()},
-            score_labels=classes,
-            **options,
-        )
+        return cls(y, scores, score_labels=classes, **options)
 
     def set_data(self, y_true: Any, y_score: Any, **options: Any) -> None:
         """Swap the data in place. `options` are the constructor's, apart from the traits.
@@ -129,7 +103,12 @@ class ROCWidget(ThresholdExplorer):
         options.setdefault("direction", self.scores.direction)
         read = partial(_read, y_true, y_score)
         loaded, self._reading = read_again(read, self._reading, options)
-        self._swap(*loaded)
+        self._swap(*loaded, _picked(loaded[0], options.get("pos_label")))
+
+
+def _picked(study: Study, pos_label: Any) -> Any:
+    """Of a score matrix, `pos_label` is the class to pick."""
+    return plain(pos_label) if study.classes else None
 
 
 def _read(

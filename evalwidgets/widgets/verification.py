@@ -29,7 +29,7 @@ class VerificationWidget(ThresholdExplorer):
         Scores, or {name: scores} for several systems. `genuine` may instead be a `Scores`, or a
         dict of them, with no `impostor`.
     direction : {">=", "<="}
-        Use "<=" for distances.
+        Use "<=" for distances. The default is ">=", or a `Scores`' own.
     holdout : (genuine, impostor) or Scores, optional
         An evaluation set, on which the threshold chosen here is reported.
     groups, identities : (for genuine, for impostor), optional
@@ -57,7 +57,7 @@ class VerificationWidget(ThresholdExplorer):
         genuine: Any,
         impostor: Any = None,
         *,
-        direction: str = ">=",
+        direction: str | None = None,
         holdout: Any = None,
         groups: Any = None,
         identities: Any = None,
@@ -70,9 +70,8 @@ class VerificationWidget(ThresholdExplorer):
         self._refuse_unknown(traits)
         extras = {"holdout": holdout, "groups": groups, "identities": identities, "folds": folds}
         shown = {"data": data, "images": images, "render": render}
-        super().__init__(
-            *_read(genuine, impostor, direction=direction, **extras, **shown), {}, **traits
-        )
+        study, source = _read(genuine, impostor, direction=direction, **extras, **shown)
+        super().__init__(study, source, {}, **traits)
 
     @classmethod
     def _of(cls, study: Study, source: RowSource, traits: dict[str, Any]) -> Self:
@@ -146,7 +145,9 @@ class VerificationWidget(ThresholdExplorer):
 
         Only the direction stays as it was. A refused update changes nothing.
         """
-        self._swap(*_read(genuine, impostor, **{"direction": self.scores.direction, **options}), {})
+        if impostor is not None:  # Else the scores are `Scores`, which have their own.
+            options.setdefault("direction", self.scores.direction)
+        self._swap(*_read(genuine, impostor, **options), {})
 
     def summary(self) -> dict[str, Any]:
         """Return the decision as a plain dict that JSON can hold, with TAR@FAR, minDCF and d′."""

@@ -10,12 +10,14 @@ from ...metrics.calibration import calibration
 from ...metrics.point import Counts
 from ...text import numbers
 from ..formulas import value_of
-from ..marks import INK, MUTED, Axis, Chart, Dots, Frame, Handle, Key, Lines, Mark, Texts, points
+from ..marks import INK, MUTED, Axis, Chart, Dots, Frame, Handle, Key, Lines, Mark, points
 from ..palette import CELL_COLORS, series_color
 from ..paths import guides, path, stepped
 from ..scales import Scale, linear
 from ..score_scale import threshold_at
 from .setting import Moment, Plot, Setting
+
+_BINS = 10
 
 
 class Along(Plot):
@@ -104,7 +106,11 @@ class Errors(Metrics):
         scores = setting.scores
         self.title = self.words("view.errors")
         if scores.has_both_classes:
-            crossing = points(self.x.place(scores.at_eer().threshold), scores.eer)
+            point = scores.at_eer()
+            threshold = point.threshold
+            if point.fpr < point.fnr:  # The two staircases cross at the next looser score.
+                threshold = scores.neighbour(threshold, higher=scores.sign < 0)
+            crossing = points(self.x.place(threshold), scores.eer)
             self.marks.append(Dots(crossing, [series_color(0)], size=10, shape="diamond"))
             figure = self.words("figure.eer", value=numbers.rate(scores.eer))
             self.legend += (Key(figure, series_color(0), "diamond"),)
@@ -152,21 +158,21 @@ class Calibration(Along):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self.title = setting.marked(self.words("view.calibration"))
-        self.x, self.marks = linear(), list[Mark]()
-        if setting.scores.are_probabilities:
-            curve, color = points(*calibration(setting.scores, setting.prevalence)), series_color(0)
-            self.marks += [guides([points([0, 1], [0, 1])]), Lines([curve], [color])]
-            self.marks.append(Dots(curve, [color] * curve.shape[1], size=7))
-            self.legend = (Key(self.words("key.calibrated"), MUTED, "dashed"),)
-        else:
-            self.x = setting.scale
-            middle = points(np.mean(self.x.place(np.array([self.x.low, self.x.high]))), 0.5)
-            self.marks.append(Texts(middle, [self.words("calibration.needs")], [MUTED], size=12))
-        self.axes = (
-            self.x.axis(self.words("axis.score")),
-            linear().axis(self.words("axis.observed")),
-        )
+        words, self.x = self.words, setting.scale
+        self.marks: list[Mark] = []
+        if not setting.scores.are_probabilities:
+            self.title = f"{words('view.calibration')} · {words('calibration.needs')}"
+            self.axes = self.x.axis(words("axis.score")), linear().axis(words("axis.observed"))
+            return
+        # Both axes and the bins follow the scale of scores, so that rare events spread out too.
+        ends, color = self.x.place(np.array([0.0, 1.0])), series_color(0)
+        cuts = self.x.backward(ends[0] + (ends[1] - ends[0]) * np.arange(1, _BINS) / _BINS)
+        curve = points(*map(self.x.place, calibration(setting.scores, cuts, setting.prevalence)))
+        self.marks += [guides([points(ends, ends)]), Lines([curve], [color])]
+        self.marks.append(Dots(curve, [color] * curve.shape[1], size=7))
+        self.title = setting.marked(words("view.calibration"))
+        self.axes = self.x.axis(words("axis.score")), self.x.axis(words("axis.observed"))
+        self.legend = (Key(words("key.calibrated"), MUTED, "dashed"),)
 
     def behind(self, moment: Moment, x: float) -> Sequence[Mark]:
         return self.marks

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...metrics.point import Counts, OperatingPoint
+from ...metrics.point import Counts, OperatingPoint, Sweep
 from ...metrics.scores import Scores
+from ...text.names import shortened
 from ..marks import INK, Areas, Chart, Dots, Handle, Key, Lines, Mark, points
 from ..paths import cut, guides, path
 from ..scales import Scale, linear
@@ -15,6 +16,7 @@ from .series import Series, model_series
 from .setting import Moment, Plot, Setting
 
 _BAND_POINTS = 60
+_NAME_WIDTH = 28
 
 
 class Curve(Plot):
@@ -65,10 +67,12 @@ class Curve(Plot):
 
     def curve(self, scores: Scores) -> np.ndarray:
         """Return a system's curve, ready to draw."""
+        return self.drawn(*self.rates(self.outline(scores)))
+
+    def outline(self, scores: Scores) -> Sweep:
+        """Return a system's points for drawing."""
         own = scores is self.setting.scores
-        return self.drawn(
-            *self.rates(self.setting.outline if own else scores.outline(self.setting.zoom))
-        )
+        return self.setting.outline if own else scores.outline(self.setting.zoom)
 
     def drawn(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Return a polyline of rates as far as the axes go."""
@@ -92,11 +96,30 @@ class Curve(Plot):
             marks.append(Dots(self.placed([p for p, _ in marked]), [c for _, c in marked], size=7))
         return [*marks, Lines(self.paths[:1], [picked.color], width=2.4)]
 
+    def eer_dots(self) -> Dots:
+        """Return a diamond where each curve has equal error rates."""
+        eers = [series.scores.eer for series in self.series]
+        at = self.placed([OperatingPoint(np.nan, 1 - eer, eer, eer, 1 - eer) for eer in eers])
+        return Dots(at, [series.color for series in self.series], size=9, shape="diamond")
+
+    def eer_keys(self) -> list[Key]:
+        """Return the diamonds' entry in the legend, if the picked curve has one."""
+        key = Key(self.words("metric.eer"), self.series[0].color, "diamond")
+        return [key] if self.setting.scores.has_both_classes else []
+
     def series_keys(self) -> list[Key]:
         """Return a legend entry for each curve, unless there is only the one."""
         if len(self.setting.study) == 1:
             return []
-        return [Key(f"{s.name} · {self.figure(s.scores)}", s.color) for s in self.series]
+        return self.named_keys()
+
+    def named_keys(self) -> list[Key]:
+        """Return each curve's name, cut to fit a legend, with its figure."""
+        names = shortened([series.name for series in self.series], _NAME_WIDTH)
+        return [
+            Key(f"{name} · {self.figure(series.scores)}", series.color)
+            for name, series in zip(names, self.series, strict=True)
+        ]
 
     def moving(self, point: OperatingPoint) -> Sequence[Mark]:
         """Return what follows the threshold besides the marker."""
@@ -130,9 +153,8 @@ class Curve(Plot):
         """Return the 95% band around the picked curve, where FPR is on the horizontal axis."""
         if not self.setting.intervals or self.x_metric != "fpr":
             return []
-        least = min(
-            1 / max(self.setting.scores.n_negative, 1), self.x.high
-        )  # Less is beyond the data.
+        # The data cannot tell apart rates below one negative's share.
+        least = min(1 / max(self.setting.scores.n_negative, 1), self.x.high)
         places = np.linspace(self.x.place(least), self.x.place(self.x.high), _BAND_POINTS)
         band = self.setting.system.intervals.band(np.clip(self.x.backward(places), 0, 1))
         if band is None:

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...metrics.point import ratio
 from ...text.names import shortened
 from ..formulas import cells_of
 from ..marks import INK, MUTED, PAPER, Areas, Axis, Frame, Lines, Mark, Texts, points, rectangle
 from ..palette import CELL_COLORS
 from ..paths import stepped
-from ..score_scale import END_ROOM
 from .along import Along
+from .histogram import histogram
 from .setting import Moment, Setting
 
 _TALLEST = 0.84  # Leaves room for the labels in the corners.
@@ -32,9 +31,10 @@ class Distribution(Along):
         super().__init__(setting)
         self.x = setting.scale
         across = self.x.axis(self.words("axis.score"), grid=False)
-        edges, shares, discrete = self._bins(across)
+        self.histogram = histogram(setting)
+        edges, shares = self.histogram.edges, self.histogram.shares
         # A few tall bars would leave the mistakes, which matter most, too flat to see.
-        rooted = not discrete and shares.max() > 0.25
+        rooted = not self.histogram.is_discrete and shares.max() > 0.25
         heights = (shares / shares.max()) ** (0.5 if rooted else 1) * _TALLEST
         heights = np.where(shares > 0, np.maximum(heights, _SHORTEST), 0)
         self.title = self.words("distribution.rooted" if rooted else "view.distribution")
@@ -57,6 +57,7 @@ class Distribution(Along):
 
     def behind(self, moment: Moment, x: float) -> Sequence[Mark]:
         across, lit = self.axes[0], cells_of(moment.hovered)
+        x = self.histogram.divide(x, moment.point, self.setting.scores.sign)
         spans = ((across.start, x), (x, across.stop))
         parts = {
             cell: rectangle(*span, 0, top)
@@ -66,47 +67,6 @@ class Distribution(Along):
         opacities = [1 if not lit or cell in lit else 0.18 for cell in parts]
         colors = [CELL_COLORS[cell] for cell in parts]
         return Areas(list(parts.values()), colors, opacities), *self._front
-
-    def _bins(self, across: Axis) -> tuple[np.ndarray, np.ndarray, bool]:
-        """Return bin edges, each class's share in each bin, and whether scores take few values."""
-        scores, sign = self.setting.scores, self.setting.scores.sign
-        values = self.setting.outline.threshold[1:]
-        rows = sum(len(side.keys) for side in scores.sides)
-        span = across.stop - across.start
-        discrete = len(values) <= 24 or len(values) <= min(130, rows / 4)
-        if discrete:
-            # A bar starts at its score and extends to the accepted side, so that the line at
-            # that score, which accepts it, does not cut it in two.
-            places = np.unique(self.x.place(values))
-            gap = np.diff(places).min(initial=span)
-            width = np.clip(0.8 * gap, 0.006 * span, 0.8 * END_ROOM * span)
-            places = np.clip(
-                places, across.start + width * (sign < 0), across.stop - width * (sign > 0)
-            )
-            edges = np.unique(np.r_[across.start, places, places + sign * width, across.stop])
-            at = np.clip(self.x.place(values), places[0], places[-1]) + sign * span * 1e-9
-            outline = self.setting.outline
-            counts = [
-                np.histogram(at, edges, weights=np.diff(c))[0] for c in (outline.tp, outline.fp)
-            ]
-        else:
-            # Edges on the ends of the scores themselves, with one bin beyond each end.
-            inner = span * END_ROOM / (1 + 2 * END_ROOM)
-            bins = 20 if rows < 400 else 40 if rows < 20_000 else 80
-            edges = np.linspace(across.start + inner, across.stop - inner, bins + 1)
-            cuts = [scores.at(float(value)) for value in self.x.backward(edges[1:-1])]
-            counts = [
-                sign * -np.diff([*ends[::sign][:1], *inside, *ends[::sign][1:]])
-                for ends, inside in (
-                    ((scores.n_positive, 0), [cut.tp for cut in cuts]),
-                    ((scores.n_negative, 0), [cut.fp for cut in cuts]),
-                )
-            ]
-            edges[[0, -1]] = np.where(
-                np.isinf(scores.extent), [across.start, across.stop], edges[[0, -1]]
-            )
-        shares = np.nan_to_num([ratio(count, count.sum()) for count in counts])
-        return edges, shares, discrete
 
     def _labels(self, across: Axis) -> Texts:
         """Name each cell in its corner."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...metrics.class_scores import ClassScores
 from ...metrics.point import OperatingPoint
 from ..marks import INK, MUTED, Areas, Dots, Key, Lines, Mark, points
 from ..paths import beneath
@@ -25,33 +26,28 @@ class Roc(Curve):
         ]
         keys = []
         if classes := self.setting.study.classes:
-            curves = {"macro": classes.macro_roc(), "micro": self.rates(classes.micro.outline())}
-            colors = {"macro": INK, "micro": MUTED}
-            paths = [self.drawn(*curve) for curve in curves.values()]
-            marks.append(Lines(paths, list(colors.values()), width=1.6, dashed=True))
-            for how in curves:
-                figure = self.words("figure.auc", value=self.words.rate(classes.auc(how)))
-                keys.append(
-                    Key(f"{self.words(f'average.{how}')} · {figure}", colors[how], "dashed")
-                )
+            micro = self.rates(classes.micro.outline(self.setting.zoom))
+            paths = [self.drawn(*classes.macro_roc()), self.drawn(*micro)]
+            marks.append(Lines(paths, [INK, MUTED], width=1.6, dashed=True))
+            keys += [Key(self._average(classes, "macro"), INK, "dashed")]
+            keys += [Key(self._average(classes, "micro"), MUTED, "dashed")]
         if self.setting.scores.has_both_classes:
-            keys += [Key(self.words("metric.eer"), color, "diamond")]
-            keys += [Key(self.words("key.closest"), color, "ring")]
-        if self.setting.shows_cost:
-            keys.append(Key(self.words("key.iso_cost"), INK))
+            keys += [*self.eer_keys(), Key(self.words("key.closest"), color, "ring")]
+            keys += [Key(self.words("key.iso_cost"), INK)] * self.setting.shows_cost
         return marks, keys
+
+    def _average(self, classes: ClassScores, how: str) -> str:
+        words, mean = self.words, classes.mean("auc", how)
+        parts = [words(f"average.{how}"), words("figure.auc", value=words.rate(mean.value))]
+        if mean.left_out:
+            parts.append(words("average.left_out", count=mean.left_out))
+        return " · ".join(parts)
 
     def lines(self) -> list[Mark]:
         scores = self.setting.scores
-        eers = np.array([series.scores.eer for series in self.series])
-        crossings = points(np.where(eers <= self.x.high, eers, np.nan), 1 - eers)
         corner = self.placed([scores.best("closest")] if scores.has_both_classes else [])
-        colors = [series.color for series in self.series]
-        return [
-            *super().lines(),
-            Dots(crossings, colors, size=9, shape="diamond"),
-            Dots(corner, colors[:1], size=10, shape="ring"),
-        ]
+        ring = Dots(corner, [self.series[0].color], size=10, shape="ring")
+        return [*super().lines(), self.eer_dots(), ring]
 
     def moving(self, point: OperatingPoint) -> Sequence[Mark]:
         """Return the line of points that cost as much as this one. The renderer clips it."""
@@ -60,10 +56,8 @@ class Roc(Curve):
         slope = self.setting.assume.iso_cost_slope(point)
         angle = math.pi / 2 if math.isnan(slope) else math.atan(slope * self.x.high)
         reach = np.array([-2.0, 2.0]) * max(1, point.fpr / self.x.high)
-        x, y = (
-            point.fpr + reach * math.cos(angle) * self.x.high,
-            point.tpr + reach * math.sin(angle),
-        )
+        x = point.fpr + reach * math.cos(angle) * self.x.high
+        y = point.tpr + reach * math.sin(angle)
         return [Lines([points(x, y)], [INK], width=1)]
 
 
@@ -87,7 +81,7 @@ class GroupRoc(Curve):
         return [Lines(self.paths[:1], [INK], width=1.2, dashed=True), groups]
 
     def series_keys(self) -> list[Key]:
-        keys = [Key(f"{s.name} · {self.figure(s.scores)}", s.color) for s in self.series]
+        keys = self.named_keys()
         return [*keys[1:], Key(keys[0].text, INK, "dashed")]
 
     def moving(self, point: OperatingPoint) -> Sequence[Mark]:

@@ -82,7 +82,7 @@ class Setting:
     @property
     def prevalence(self) -> float | None:
         """The prevalence to re-weight to, which takes both classes."""
-        return self.assume.prevalence if self.scores.has_both_classes else None
+        return self.assume.prevalence_for(self.scores)
 
     @property
     def shows_cost(self) -> bool:
@@ -116,12 +116,12 @@ class Setting:
 
     def threshold_text(self, threshold: float, scores: Scores | None = None) -> str:
         """Return a threshold with digits enough that, typed back in, it gives the same counts."""
-        affected = (
-            [scores] if scores else [s.scores for s in (self.system, self.system.holdout) if s]
-        )
+        holdout = self.system.holdout
+        affected = [scores] if scores else [self.scores, *([holdout.scores] if holdout else [])]
 
-        def counts(value: float) -> list[tuple[float, float]]:
-            return [(point.tp, point.fp) for point in (each.at(value) for each in affected)]
+        def counts(value: float) -> list[tuple[float, float, bool]]:
+            # Reduced scores answer for a nearby threshold where they do not know this one.
+            return [(p.tp, p.fp, p.threshold == value) for p in (s.at(value) for s in affected)]
 
         wanted = counts(threshold)
         return numbers.shortest(threshold, lambda rounded: counts(rounded) == wanted)

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
-from ...metrics.system import System, largest_gap
+from ...metrics.system import Gap, System, largest_gap, rows_in
 from ...text import numbers
 from ..formulas import Explainer
 from ..palette import series_color
@@ -33,9 +34,10 @@ class _Rates(View):
         setting, words, point = self.setting, self.words, system.scores.at(threshold)
         if point.threshold != threshold:  # Reduced scores know their counts at some thresholds.
             used = setting.threshold_text(point.threshold, system.scores)
-            name = replace(name, below=words("table.snapped", threshold=used))
+            notes = name.below, words("table.snapped", threshold=used)
+            name = replace(name, below=" · ".join(filter(None, notes)))
         sizes = point.tp + point.fn, point.fp + point.tn
-        prevalence = setting.prevalence if all(sizes) else None
+        prevalence = setting.assume.prevalence_for(system.scores)
         explainer = Explainer(point.reweighted(prevalence), words, setting.class_names[1])
         found = system.intervals.rates(point, self.metrics, prevalence)
         cells = [name, *(Cell(words.count(size)) for size in sizes)]
@@ -52,12 +54,10 @@ class Holdout(_Rates):
     def at(self, moment: Moment) -> Table:
         system, words = self.setting.system, self.words
         assert system.holdout is not None
-        rows = (
-            self.row(Cell(words("holdout.tuned"), header=True), system, moment.point.threshold),
-            self.row(
-                Cell(words("holdout.held"), header=True), system.holdout, moment.point.threshold
-            ),
-        )
+        rows = [
+            self.row(Cell(words(f"holdout.{name}"), header=True), part, moment.point.threshold)
+            for name, part in (("tuned", system), ("held", system.holdout))
+        ]
         title = self.setting.marked(words("view.holdout"))
         return Table("holdout", title, (self.heading, *map(tuple, rows)), width=560)
 
@@ -75,22 +75,8 @@ class Groups(_Rates):
         gaps = {m: gap for m in self.metrics[:2] if (gap := largest_gap(points, m))}
         ends = [group for gap in gaps.values() for group in (gap.lowest, gap.highest)]
         ranked = sorted(points, key=lambda group: (group not in ends, -points[group].total))
-        rows = []
-        for group in (group for group in points if group in ranked[:_GROUP_ROWS]):
-            point = points[group]
-            fewest = min(point.tp + point.fn, point.fp + point.tn)
-            caveat = words("groups.few" if fewest else "groups.one_class") if fewest < _FEW else ""
-            name = Cell(
-                str(group), below=caveat, color=self.colors.get(str(group), ""), header=True
-            )
-            cells = self.row(name, system.groups[group], moment.point.threshold)
-            for column, metric in enumerate(self.metrics, start=3):
-                if metric in gaps and group in (gaps[metric].lowest, gaps[metric].highest):
-                    arrow = "▼" if group == gaps[metric].lowest else "▲"
-                    cells[column] = replace(
-                        cells[column], text=f"{arrow} {cells[column].text}", lit=True
-                    )
-            rows.append(tuple(cells))
+        shown = set(ranked[:_GROUP_ROWS])
+        rows = [self._row(g, moment.point.threshold, gaps) for g in points if g in shown]
         notes = [
             words(
                 "groups.gap",
@@ -106,6 +92,18 @@ class Groups(_Rates):
         title = self.setting.marked(words("view.groups"))
         return Table("groups", title, (self.heading, *rows), tuple(notes), width=560)
 
+    def _row(self, group: Any, threshold: float, gaps: dict[str, Gap]) -> tuple[Cell, ...]:
+        system = self.setting.system.groups[group]
+        fewest = min(rows_in(system.scores.positive), rows_in(system.scores.negative))
+        caveat = self.words("groups.few" if fewest else "groups.one_class") if fewest < _FEW else ""
+        name = Cell(str(group), below=caveat, color=self.colors.get(str(group), ""), header=True)
+        cells = self.row(name, system, threshold)
+        for metric, gap in gaps.items():
+            if arrow := {gap.lowest: "▼", gap.highest: "▲"}.get(group):
+                at = 3 + self.metrics.index(metric)
+                cells[at] = replace(cells[at], text=f"{arrow} {cells[at].text}", lit=True)
+        return tuple(cells)
+
 
 class Models(View):
     """Every model at the picked one's FPR or recall, with the paired test of their AUCs."""
@@ -119,9 +117,8 @@ class Models(View):
         columns = ("threshold", "tpr", "fpr", "auc", "auc_gain")
         rows = [heading("", *(words(f"metric.{column}") for column in columns))]
         colors = {name: series_color(index) for index, name in enumerate(study)}
-        for name, point in study.matched(
-            setting.model, moment.point.threshold, setting.match
-        ).items():
+        matched = study.matched(setting.model, moment.point.threshold, setting.match, snap=True)
+        for name, point in matched.items():
             title = Cell(str(name), color=colors[name], header=True, chosen=name == setting.model)
             threshold = Cell(setting.threshold_text(point.threshold, study[name].scores))
             rates = Cell(words.rate(point.tpr)), Cell(words.rate(point.fpr))

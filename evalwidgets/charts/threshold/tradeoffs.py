@@ -7,8 +7,9 @@ import numpy as np
 
 from ...metrics.point import Counts, ratio
 from ...metrics.scores import Scores
-from ..marks import MUTED, Dots, Key, Mark, points
-from ..paths import cut, guides, stepped
+from ...metrics.system import rows_in
+from ..marks import MUTED, Key, Mark
+from ..paths import cut, filled_in, guides, stepped
 from ..scales import Scale, linear, logarithmic, probit
 from .curves import Curve
 
@@ -27,7 +28,7 @@ class PrecisionRecall(Curve):
         return super().rates(counts.reweighted(self.setting.prevalence))
 
     def curve(self, scores: Scores) -> np.ndarray:
-        recall, precision = self.rates(scores.outline(self.setting.zoom))
+        recall, precision = self.rates(self.outline(scores))
         return self.drawn(*stepped(recall, precision[1:]))
 
     def figure(self, scores: Scores) -> str:
@@ -49,15 +50,16 @@ class _EerCurve(Curve):
 
     def smallest(self, side: str) -> float:
         """Return the lowest rate above 0 that any curve has on one side's rows."""
-        sides = [getattr(series.scores, side) for series in self.series]
-        return 1 / max(10, *(s.total if s.counts_rows else len(s.keys) for s in sides))
+        return 1 / max(10, *(rows_in(getattr(series.scores, side)) for series in self.series))
 
-    def crossings(self, height: np.ndarray, eers: np.ndarray) -> tuple[list[Mark], list[Key]]:
-        """Return a diamond at each curve's EER."""
-        across = self.x.place(np.where(eers <= self.x.high, eers, np.nan))
-        colors = [series.color for series in self.series]
-        dots = Dots(points(across, self.y.place(height)), colors, size=9, shape="diamond")
-        return [dots], [Key(self.words("metric.eer"), colors[0], "diamond")]
+    def curve(self, scores: Scores) -> np.ndarray:
+        return self.drawn(*filled_in(*self.rates(self.outline(scores)), self.x, self.y))
+
+    def backdrop(self) -> tuple[Sequence[Mark], Sequence[Key]]:
+        return (), self.eer_keys()
+
+    def lines(self) -> list[Mark]:
+        return [*super().lines(), self.eer_dots()]
 
 
 class Det(_EerCurve):
@@ -69,9 +71,8 @@ class Det(_EerCurve):
         zoom, outline = self.setting.zoom, self.setting.outline
         missed = np.nan_to_num(outline.fnr[~(outline.fpr > min(zoom, 0.15))]).min()
         high = 0.6 if missed < 0.15 else 0.995
-        return probit(self.smallest("negative"), min(zoom, high)), probit(
-            self.smallest("positive"), high
-        )
+        across = probit(self.smallest("negative"), min(zoom, high))
+        return across, probit(self.smallest("positive"), high)
 
     def label(self, metric: str) -> str:
         return f"{super().label(metric)} (%)"
@@ -81,11 +82,8 @@ class Det(_EerCurve):
         return super().drawn(x[::-1], y[::-1])
 
     def backdrop(self) -> tuple[Sequence[Mark], Sequence[Key]]:
-        eers = np.array([series.scores.eer for series in self.series])
-        marks, keys = self.crossings(eers, eers)
-        ends = [max(self.x.low, self.y.low), self.x.high]
-        diagonal = Curve.drawn(self, np.array(ends), np.array(ends))
-        return [guides([diagonal]), *marks], keys
+        ends = np.array([max(self.x.low, self.y.low), self.x.high])
+        return [guides([super().drawn(ends, ends)])], self.eer_keys()
 
 
 class Tar(_EerCurve):
@@ -95,7 +93,3 @@ class Tar(_EerCurve):
 
     def scales(self) -> tuple[Scale, Scale]:
         return logarithmic(self.smallest("negative"), self.setting.zoom), linear()
-
-    def backdrop(self) -> tuple[Sequence[Mark], Sequence[Key]]:
-        eers = np.array([series.scores.eer for series in self.series])
-        return self.crossings(1 - eers, eers)
