@@ -1,5 +1,6 @@
-"""What `ConfusionMatrixWidget` is given: predictions, scores or both."""
+"""What `ConfusionMatrixWidget` is given: predictions, scores or both, and places in the matrix."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,9 @@ import numpy as np
 from .arrays import aligned, as_weights
 from .classes import ClassRows, Predictions, class_rows, is_matrix, paired
 from .errors import InputError, listing
-from .labels import Labels, as_label_list, encode, in_order
+from .extras import as_pair
+from .labels import Labels, as_label_list, binary_pair, encode, in_order
+from .options import as_choice, as_count
 from .rows import binary_rows
 
 
@@ -49,8 +52,41 @@ def scored_predictions(
     return replace(rows, true=true, predicted=called, weight=weight), scores
 
 
+def positive_class(classes: Sequence[Any], pos_label: Any) -> Any:
+    """Return `pos_label`, or the positive one of 0 and 1, -1 and 1 or the booleans, or None."""
+    if pos_label is None:
+        pair = binary_pair(classes) if len(classes) == 2 else None
+        return pair and pair[1]
+    if len(classes) > 2:
+        raise InputError(
+            f"pos_label is for two classes, and there are {len(classes):,}. Leave it out."
+        )
+    return as_choice(pos_label, "pos_label", classes)
+
+
+def as_place(place: Any, name: str, labels: Sequence[Any]) -> tuple[Any, Any]:
+    """Return a cell as (true class, predicted class)."""
+    true, predicted = as_pair(place, name, "true, predicted")
+    return as_choice(true, name, labels), as_choice(predicted, name, labels)
+
+
+def as_window(window: Any, name: str, classes: int) -> tuple[int, int, int] | None:
+    """Return a square of the matrix as (row, column, size), or None if it is the whole."""
+    parts = [as_count(part, name) for part in window] if isinstance(window, tuple | list) else []
+    if len(parts) != 3 or not parts[2] or max(parts[:2]) + parts[2] > classes:
+        raise InputError(
+            f"{name} must be (row, column, size) within {classes:,} classes, got {window!r}."
+        )
+    return None if parts[2] == classes else (parts[0], parts[1], parts[2])
+
+
 def _listed(labels: Any) -> tuple[Any, ...]:
     return () if labels is None else as_label_list(labels, "labels")
+
+
+def are_probabilities(scores: np.ndarray) -> bool:
+    """Tell whether every score is from 0 to 1."""
+    return bool(scores.min() >= 0 and scores.max() <= 1)
 
 
 def _largest(scores: ClassRows, *, declared: bool) -> Labels:
@@ -65,7 +101,7 @@ def _largest(scores: ClassRows, *, declared: bool) -> Labels:
 
 
 def _two_columns(y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any) -> ClassRows:
-    """Give the negative class the positive one's scores in reverse order, which is exact."""
+    """Give the negative class 1 - p, as `predict_proba` does, or any other score negated."""
     seen = encode(y_true, "y_true").seen()
     if len(seen) > 2:
         raise InputError(
@@ -75,19 +111,19 @@ def _two_columns(y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any) 
     rows = binary_rows(y_true, y_score, pos_label=pos_label, sample_weight=sample_weight).copy()
     if rows.labels[0] is None:
         raise InputError(f"y_true has only {listing(seen)}. Pass y_score with a column a class.")
-    score = rows.score if rows.score.dtype.kind == "f" else rows.score.astype(np.float64)
+    score = rows.score.astype(np.float64)
+    negative = 1 - score if are_probabilities(score) else -score
     truth = rows.is_positive.astype(np.int16)
-    return ClassRows(truth, np.array([-score, score]), rows.labels, rows.weight)
+    return ClassRows(truth, np.array([negative, score]), rows.labels, rows.weight)
 
 
 def _above_a_half(scores: ClassRows) -> Labels:
     score = scores.columns[1]
-    if score.min() < 0 or score.max() > 1:
+    if not are_probabilities(score):
         raise InputError(
             "y_score is one column and not probabilities, so it implies no predictions. "
             "Pass y_pred too, or choose a threshold with ROCWidget."
         )
+    called = Labels((score >= 0.5).astype(np.int16), scores.classes)
     classes = in_order({"y_true": scores.classes})
-    return Labels(
-        Labels((score >= 0.5).astype(np.int16), scores.classes).codes_in(classes), classes
-    )
+    return Labels(called.codes_in(classes), classes)

@@ -39,7 +39,7 @@ class RowSource:
             ]
         if comes_from(data, "pandas"):
             page = data.iloc[rows]
-            if type(data.index).__name__ != "RangeIndex":
+            if data.index.name is not None or list(page.index) != list(rows):
                 page = page.reset_index(allow_duplicates=True)
             return list(page.columns), list(page.itertuples(index=False, name=None))
         import narwhals
@@ -84,7 +84,13 @@ def _detached(value: Any) -> Any:
     """Return a shallow copy, so that sorting the original in place does not move our rows."""
     if comes_from(value, "pandas"):
         return value.copy(deep=False)
-    return value.copy() if isinstance(value, list | dict) else value
+    if comes_from(value, "polars"):
+        return value.clone()
+    if isinstance(value, dict):
+        return {name: _detached(column) for name, column in value.items()}
+    # An array of pictures may fill the memory, so only a single column is copied.
+    is_column = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+    return value.copy() if is_column else value
 
 
 def _entry(sequence: Any, row: int) -> Any:
@@ -104,6 +110,8 @@ def picture(images: Any, row: int, size: int) -> "Image":
     except (OSError, Image.DecompressionBombError) as error:
         reason = getattr(error, "strerror", None) or "it is not an image that Pillow can read"
         raise InputError(f"Cannot open {os.fspath(entry)!r}: {reason}.") from None
+    if entry is None or isinstance(entry, float):
+        raise InputError("images has no picture for this row.")
     if not isinstance(entry, Image.Image) or entry.mode.startswith(("I", "F")):
         entry = Image.fromarray(_pixels(as_array(entry, "images")))
     image = entry.convert("RGBA")

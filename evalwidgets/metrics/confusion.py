@@ -9,7 +9,7 @@ import numpy as np
 
 from ..inputs.chunks import is_chunked
 from ..inputs.classes import ClassRows, Predictions, merged_classes
-from ..inputs.confusion import scored_predictions
+from ..inputs.confusion import are_probabilities, positive_class, scored_predictions
 from ..inputs.errors import InputError
 from .class_scores import ClassScores
 from .listing import Listing
@@ -22,11 +22,15 @@ _SCORED = ("auc", "eer")
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """`rows` is None for a matrix made from counts or from Dask, and `scores` is optional."""
+    """`rows` is None for a matrix made from counts or from Dask, and `scores` is optional.
+
+    `positive` is the positive one of two classes, where that is known.
+    """
 
     matrix: ConfusionMatrix
     rows: Predictions | None = None
     scores: ClassScores | None = None
+    positive: Any = None
 
     @classmethod
     def from_predictions(
@@ -43,18 +47,23 @@ class Confusion:
     ) -> "Confusion":
         """Take `ConfusionMatrixWidget`'s data arguments. `y_true` may be a finished matrix."""
         counting = {"labels": labels, "sample_weight": sample_weight, "data": data}
+        rows = scores = None
         if isinstance(y_true, ConfusionMatrix):
             if any(value is not None for value in (y_pred, y_score, *counting.values())):
                 raise InputError("Counts have no rows, so they take no other data argument.")
-            return cls(y_true)
-        if is_chunked(y_true, y_pred, y_score, sample_weight, data):
+            matrix = y_true
+        elif is_chunked(y_true, y_pred, y_score, sample_weight, data):
             if y_score is not None:
                 raise InputError("y_score needs rows in memory. With Dask, pass only y_pred.")
-            return cls(ConfusionMatrix.from_predictions(y_true, y_pred, **counting))
-        rows, scores = scored_predictions(
-            y_true, y_pred, y_score, score_labels=score_labels, pos_label=pos_label, **counting
-        )
-        return cls(ConfusionMatrix.from_rows(rows), rows, ClassScores(scores) if scores else None)
+            matrix = ConfusionMatrix.from_predictions(y_true, y_pred, **counting)
+        else:
+            rows, columns = scored_predictions(
+                y_true, y_pred, y_score, score_labels=score_labels, pos_label=pos_label, **counting
+            )
+            matrix = ConfusionMatrix.from_rows(rows)
+            scores = ClassScores(columns) if columns else None
+        positive = positive_class(matrix.classes, pos_label)
+        return cls(matrix, rows, scores, None if matrix.has_other else positive)
 
     def merged(self, merge: Any) -> "Confusion":
         """Join classes. A group scores the sum of its probabilities, or its largest other score."""
@@ -131,9 +140,7 @@ class Confusion:
         if metric in _RATES:
             return self.matrix.mean(metric, how)
         if how == "micro":
-            return Mean(
-                getattr(self._listed_scores.micro, metric) if self._listed_scores else math.nan
-            )
+            return self._listed_scores.mean(metric, how) if self._listed_scores else Mean(math.nan)
         return Mean.of(table[metric], table["support"] if how == "weighted" else None)
 
     @cached_property
@@ -142,19 +149,16 @@ class Confusion:
             return self.scores
         rows = self.scores.rows
         kept = [at for at, c in enumerate(rows.classes) if c in self.position and self.is_class(c)]
+        if not kept:
+            return None
         classes = tuple(rows.classes[at] for at in kept)
         truth = rows.truth[:, None] == np.array(kept)
-        return (
-            ClassScores(ClassRows(truth, rows.columns[kept], classes, rows.weight))
-            if kept
-            else None
-        )
+        return ClassScores(ClassRows(truth, rows.columns[kept], classes, rows.weight))
 
     def macro_roc(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the mean ROC curve of the listed classes."""
-        return (
-            self._listed_scores.macro_roc() if self._listed_scores else (np.zeros(0), np.zeros(0))
-        )
+        scores = self._listed_scores
+        return scores.macro_roc() if scores else (np.zeros(0), np.zeros(0))
 
     def averages(self) -> dict[str, dict[str, Mean]]:
         """Return the macro, micro and weighted mean of each column of `per_class`."""
@@ -165,7 +169,6 @@ def _merged_columns(rows: ClassRows, becomes: dict[Any, Any]) -> ClassRows:
     targets = [becomes.get(label, label) for label in rows.classes]
     position = {label: at for at, label in enumerate(dict.fromkeys(targets))}
     codes = np.array([position[label] for label in targets])
-    are_probabilities = rows.columns.min() >= 0 and rows.columns.max() <= 1
-    join = np.add if are_probabilities else np.maximum
+    join = np.add if are_probabilities(rows.columns) else np.maximum
     columns = np.array([join.reduce(rows.columns[codes == at]) for at in range(len(position))])
     return ClassRows(codes[rows.truth], columns, tuple(position), rows.weight)

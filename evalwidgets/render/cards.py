@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
@@ -34,11 +35,12 @@ def cards(
     names = [" · ".join(map(str, np.atleast_1d(row))) for row in rows]
     values = [] if scores is None else [numbers.number(float(score), 4) for score in scores]
     html, widgets = [], []
-    for at, row in enumerate(rows if source.images is not None or source.render else ()):
+    render = source.render
+    for at, row in enumerate(() if source.images is None and render is None else rows):
         try:
-            content = _rendered(source, row) if source.render else _thumbnails(source, row)
+            content = _thumbnails(source, row) if render is None else _rendered(render, row)
         except Exception as error:  # The user's function or file may fail in any way.
-            cause = f"{type(error).__name__}: {error}" if source.render else str(error)
+            cause = str(error) if render is None else f"{type(error).__name__}: {error}"
             content = tag("div", words("rows.failed", row=names[at], cause=cause), "error")
         if isinstance(content, ipywidgets.Widget):
             widgets.append(content)
@@ -83,17 +85,19 @@ def _thumbnail(images: Any, row: int) -> str:
     return f'<img class="{classes}" alt="#{row}" src="{data_url(png(image))}">'
 
 
-def _rendered(source: RowSource, row: np.ndarray) -> Any:
+def _rendered(render: Callable[..., Any], row: np.ndarray) -> Any:
     """Call `render`. A string stays text: HTML must come as an object with `_repr_html_`."""
-    assert source.render is not None
-    result = source.render(*np.atleast_1d(row).tolist())
+    result = render(*np.atleast_1d(row).tolist())
     if isinstance(result, ipywidgets.Widget):
+        if result.comm is None:
+            raise ValueError("render returned a closed widget. Make a new one on each call.")
         return result
-    if hasattr(result, "savefig"):
+    figure: Any = getattr(result, "figure", None)  # Of a figure, its axes or one of its artists.
+    if hasattr(figure, "savefig"):
         file = io.BytesIO()
-        result.savefig(file, format="png", dpi=60, bbox_inches="tight")
+        figure.savefig(file, format="png", dpi=60, bbox_inches="tight")
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close(result)
+            pyplot.close(figure)
         return f'<img alt="#{row}" src="{data_url(file.getvalue())}">'
     if hasattr(result, "getpixel") or (isinstance(result, np.ndarray) and result.ndim > 1):
         return _thumbnail([result], 0)

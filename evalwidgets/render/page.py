@@ -4,14 +4,15 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ..charts.marks import MUTED, Chart
 from ..charts.sheets import Column, Panel
-from ..text.names import width
+from ..text.names import extent
 from .fonts import families_for
 from .static import draw_chart
-from .static_sheets import LETTER, Sketch, sketch
+from .static_sheets import Sketch, least_width, sketch
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,9 +29,7 @@ def page(panels: Sequence[Panel | Column], title: str = "", caption: str = "") -
     """Return a figure that pyplot knows nothing of, with panels in rows as on screen."""
     from matplotlib.figure import Figure
 
-    room = min(
-        max(_WIDTH, *map(_least, panels)), sum(_least(panel) + _GAP for panel in panels) + 40
-    )
+    room = _room(panels)
     header = Sketch(room)
     header.paragraph(title, 15, bold=True)
     header.paragraph(caption, 12, MUTED)
@@ -53,7 +52,7 @@ def page(panels: Sequence[Panel | Column], title: str = "", caption: str = "") -
         down = frame.height - frame.top - frame.bottom
         ax = axes(left + frame.left, top + frame.top, across - frame.left - frame.right, down)
         centre = (across / 2 - frame.left + 10) / (across - frame.left - frame.right)
-        below = {
+        below: dict[str, Any] = {
             "loc": "upper center",
             "bbox_to_anchor": (centre, -frame.bottom / down),
             "borderaxespad": 0,
@@ -65,10 +64,18 @@ def page(panels: Sequence[Panel | Column], title: str = "", caption: str = "") -
 def draw_into(ax: "Axes", panel: Panel) -> None:
     """Draw one panel on the user's own axes."""
     families = families_for(_texts(panel))
-    if isinstance(panel, Chart):
-        draw_chart(ax, panel, families, loc="best")
-    else:
-        sketch(panel, ax.get_window_extent().width / ax.figure.dpi * _PER_INCH).draw(ax, families)
+    across, down = (side / ax.figure.dpi * _PER_INCH for side in ax.get_window_extent().size)
+    if not isinstance(panel, Chart):
+        drawn = sketch(panel, across)
+        drawn.height = max(drawn.height, down)  # Or the lines would be spread over the axes.
+        drawn.draw(ax, families)
+        return
+    frame, scale = panel.frame, 1.0
+    if frame.fixed:  # Its text was fitted to its cells, so the two shrink together.
+        wide, tall = frame.width - frame.left - frame.right, frame.height - frame.top - frame.bottom
+        scale = min(1, across / wide, down / tall)
+        ax.set_box_aspect(tall / wide)
+    draw_chart(ax, panel, families, scale=scale, loc="best")
 
 
 def file_bytes(figure: "Figure", kind: str, dpi: float) -> bytes:
@@ -76,15 +83,28 @@ def file_bytes(figure: "Figure", kind: str, dpi: float) -> bytes:
     from matplotlib import rc_context
 
     file = io.BytesIO()
-    with rc_context({"pdf.fonttype": 42}):  # Publishers refuse matplotlib's default Type 3 fonts.
+    # Publishers refuse matplotlib's default Type 3 fonts, and a dark style would hide dark text.
+    with rc_context({"pdf.fonttype": 42, "savefig.facecolor": "auto"}):
         figure.savefig(file, format=kind, dpi=dpi)
     return file.getvalue()
+
+
+def _room(panels: Sequence[Panel | Column]) -> int:
+    """Return the page's width: a notebook cell's, unless the panels need less or more."""
+    # A column stays beside the panel before it, however wide that is.
+    pairs = [_least(a) + _GAP + _least(b) for a, b in pairwise(panels) if isinstance(b, Column)]
+    in_one_row = sum(_least(panel) + _GAP + 40 * _grows(panel) for panel in panels) - _GAP
+    return min(max(_WIDTH, *map(_least, panels), *pairs), in_one_row)
+
+
+def _grows(panel: Panel | Column) -> bool:
+    return not (isinstance(panel, Chart) and panel.frame.fixed)
 
 
 def _least(panel: Panel | Column) -> int:
     if isinstance(panel, Column):
         return max(map(_least, panel.panels))
-    return panel.frame.width if isinstance(panel, Chart) else panel.width
+    return panel.frame.width if isinstance(panel, Chart) else least_width(panel)
 
 
 def _flow(
@@ -98,13 +118,12 @@ def _flow(
         rows[-1].append(panel)
     placed: list[_Placed] = []
     for row in rows:
-        grows = [not (isinstance(panel, Chart) and panel.frame.fixed) for panel in row]
+        grows = list(map(_grows, row))
         spare = (room + _GAP - sum(_least(panel) + _GAP for panel in row)) / max(sum(grows), 1)
         x, bottom = left, top
         for panel, fluid in zip(row, grows, strict=True):
-            across = _least(panel) + fluid * (
-                min(spare, 160) if isinstance(panel, Chart) else spare
-            )
+            extra = min(spare, 160) if isinstance(panel, Chart) else spare
+            across = _least(panel) + fluid * extra
             if isinstance(panel, Column):
                 inner, end = _flow(panel.panels, x, top, across)
             elif isinstance(panel, Chart):
@@ -120,8 +139,8 @@ def _flow(
 
 
 def _legend_columns(chart: Chart, room: float) -> int:
-    longest = max((width(key.text) for key in chart.legend), default=0)
-    return max(1, min(len(chart.legend), int(room // (longest * 10.5 * LETTER + 32))))
+    longest = max((extent(key.text, 10.5) for key in chart.legend), default=0)
+    return max(1, min(len(chart.legend), int(room // (longest + 32))))
 
 
 def _texts(value: Any) -> Iterator[str]:

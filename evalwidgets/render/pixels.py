@@ -30,8 +30,18 @@ def shades_of(cmap: Any) -> np.ndarray | None:
     from matplotlib import colormaps
 
     try:
-        return colormaps.get_cmap(cmap)(np.linspace(0, 1, 256), bytes=True)
+        shades = colormaps.get_cmap(cmap)(np.linspace(0, 1, 256))
     except (KeyError, TypeError, ValueError):
         raise InputError(
             f"cmap must be a matplotlib colour map such as 'Greys' or 'viridis', got {cmap!r}."
         ) from None
+    # Laid on white, as the colour of a cell's text is chosen for an opaque shade.
+    opacity = shades[:, 3:]
+    opaque = np.column_stack([1 - opacity * (1 - shades[:, :3]), np.ones(256)])
+    return np.round(255 * opaque).astype(np.uint8)
+
+
+def as_cmap(cmap: Any, _: str) -> Any:
+    """Return `cmap` if it has shades."""
+    shades_of(cmap)
+    return cmap

@@ -36,21 +36,23 @@ def font(
     }
 
 
-def draw_chart(ax: "Axes", chart: Chart, families: list[str], **legend: Any) -> None:
-    """Draw the marks, axes and title, and the legend with the given options."""
+def draw_chart(
+    ax: "Axes", chart: Chart, families: list[str], *, scale: float = 1, **legend: Any
+) -> None:
+    """Draw a chart, with its marks' and ticks' text at `scale`. `legend` goes to `ax.legend`."""
     for order, mark in enumerate(chart.marks, start=2):
-        _draw_mark(ax, mark, order, families)
+        _draw_mark(ax, mark, order, families, scale)
     ax.set(xlim=(chart.x.start, chart.x.stop), ylim=(chart.y.start, chart.y.stop), axisbelow=True)
     for axis, described in ((ax.xaxis, chart.x), (ax.yaxis, chart.y)):
         slant: dict[str, Any] = (
             {"rotation": 50, "ha": "right", "rotation_mode": "anchor"} if described.slanted else {}
         )
         positions, texts = zip(*described.ticks, strict=True) if described.ticks else ((), ())
-        axis.set_ticks(
-            positions, texts, **font(families, 10.5, INK if chart.frame.fixed else MUTED), **slant
-        )
+        color = INK if chart.frame.fixed else MUTED
+        axis.set_ticks(positions, texts, **font(families, 10.5 * scale, color), **slant)
         axis.set_label_text(described.label, **font(families, 11.5, MUTED))
         axis.set_tick_params(gridOn=described.grid, grid_color=RULE, grid_linewidth=0.6)
+    ax.minorticks_off()
     ax.tick_params(length=0)
     for spine in ax.spines.values():
         spine.set(color=RULE, visible=not chart.frame.fixed)
@@ -59,7 +61,7 @@ def draw_chart(ax: "Axes", chart: Chart, families: list[str], **legend: Any) -> 
         _draw_legend(ax, chart.legend, families, legend)
 
 
-def _draw_mark(ax: "Axes", mark: Mark, order: int, families: list[str]) -> None:
+def _draw_mark(ax: "Axes", mark: Mark, order: int, families: list[str], scale: float) -> None:
     style: dict[str, Any]
     match mark:
         case Lines():
@@ -79,7 +81,7 @@ def _draw_mark(ax: "Axes", mark: Mark, order: int, families: list[str]) -> None:
                 ax.plot(*at, **_marker(mark.shape, color, mark.size), zorder=order, clip_on=False)
         case Texts():
             for (x, y), text, color in zip(mark.at.T, mark.texts, mark.colors, strict=True):
-                style = font(families, mark.size * 0.92, color, bold=mark.bold)
+                style = font(families, mark.size * 0.92 * scale, color, bold=mark.bold)
                 ax.text(
                     x, y, text, ha=_ALIGN[mark.align], va="center_baseline", zorder=order, **style
                 )

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..charts.marks import INK, MUTED
-from ..charts.sheets import Cell, Readout, Table
-from ..text.names import clipped, width, wrapped
-from .static import RULE, font
+from ..charts.sheets import Cell, Readout, Table, for_export
+from ..text.names import clipped, extent, width, wrapped
+from .static import RULE, font, static_color
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-#: The mean width of a letter, as a share of the font's size.
-LETTER = 0.6
+# A cell's text shrinks to this size to fit, and keeps this many pixels free.
+_SMALLEST, _PADDING = 7.5, 14
+_TABLE_TEXT = 11.5
 
 
 @dataclass
@@ -28,7 +29,10 @@ class Sketch:
 
     def paragraph(self, text: str, size: float, color: str = INK, *, bold: bool = False) -> None:
         """Add wrapped text beneath what is there."""
-        for line in wrapped(text, int(self.width / (size * (LETTER + 0.05 * bold - 0.04)))):
+        if not text:
+            return
+        letter = extent(text, size * (1.14 if bold else 1.02)) / width(text)
+        for line in wrapped(text, max(8, int(self.width / letter))):
             style = {"size": size, "color": color, "bold": bold}
             self.texts.append((0, self.height + 0.9 * size, line, "left", style))
             self.height += 1.5 * size
@@ -42,15 +46,14 @@ class Sketch:
         lines = _lines(cell, size)
         y = top + (height - sum(1.35 * line_size for _, line_size in lines)) / 2
         for text, line_size in lines:
-            fitted = min(line_size, max(7.5, (room - 10) / (LETTER * max(width(text), 1))))
             is_main = line_size == size
-            style = {
-                "size": fitted,
-                "color": INK if is_main else MUTED,
-                "bold": is_main and size > 14,
-            }
+            bold = is_main and size > 14
+            across = extent(text, 1.12 if bold else 1)
+            fitted = min(line_size, max(_SMALLEST, (room - _PADDING) / across))
+            style = {"size": fitted, "color": INK if is_main else MUTED, "bold": bold}
             # A number is never cut short, even where it overflows.
-            text = clipped(text, int((room - 8) / (LETTER * fitted)) + 1) if cell.header else text
+            if cell.header and across * fitted > room - _PADDING + 1:
+                text = clipped(text, int(width(text) * (room - _PADDING) / (across * fitted)))
             self.texts.append((x, y + 0.7 * line_size, text, align, style))
             y += 1.35 * line_size
 
@@ -68,6 +71,7 @@ class Sketch:
 
 def sketch(sheet: Table | Readout, room: float) -> Sketch:
     """Lay out a sheet in `room` pixels of width."""
+    sheet = for_export(sheet)
     drawn = Sketch(room, height=8 * bool(sheet.title))
     drawn.paragraph(sheet.title, 12, bold=True)
     drawn.height += 4
@@ -79,6 +83,14 @@ def sketch(sheet: Table | Readout, room: float) -> Sketch:
     for note in sheet.notes:
         drawn.paragraph(note, 10.5, MUTED)
     return drawn
+
+
+def least_width(sheet: Table | Readout) -> int:
+    """Return the width that a sheet asks for, or more if a table's text would be too small."""
+    sheet = for_export(sheet)
+    if isinstance(sheet, Readout) or sheet.tiled:
+        return sheet.width
+    return max(sheet.width, round((0.88 * _column_needs(sheet) + _PADDING).sum()))
 
 
 def _lines(cell: Cell, size: float) -> list[tuple[str, float]]:
@@ -126,26 +138,33 @@ def _tiles(drawn: Sketch, table: Table) -> None:
         drawn.height += height + 3
 
 
+def _column_needs(table: Table) -> np.ndarray:
+    """Return the width of each column's longest text."""
+    return np.array(
+        [
+            max((extent(*line) for cell in column for line in _lines(cell, _TABLE_TEXT)), default=0)
+            for column in zip(*table.rows, strict=True)
+        ]
+    )
+
+
 def _table(drawn: Sketch, table: Table) -> None:
-    rows = [row for row in table.rows if len(row) == len(table.rows[0])]  # The rest are controls.
-    needs = [
-        2
-        + max(
-            min(width(text), 30) * size / 11.5
-            for cell in column
-            for text, size in [("", 0), *_lines(cell, 11.5)]
-        )
-        for column in zip(*rows, strict=True)
-    ]
-    edges = np.r_[0, np.cumsum(needs)] * drawn.width / sum(needs)
-    is_name = [cell.header for cell in rows[-1]]
-    for row in rows:
-        height = _tallest(row, 11.5)
+    """Give each column what it needs, in one size of text, and no more than 40 px to spare."""
+    needs = _column_needs(table)
+    room = drawn.width - _PADDING * len(needs)
+    scale = float(np.clip(room / needs.sum(), _SMALLEST / _TABLE_TEXT, 1))
+    spare = min(40, (room - scale * needs.sum()) / len(needs))
+    widths = scale * needs + _PADDING + max(spare, 0)
+    edges = np.r_[0, np.cumsum(widths)] * min(1, drawn.width / widths.sum())
+    is_name = [cell.header for cell in table.rows[-1]]
+    for index, row in enumerate(table.rows):
+        height = _tallest(row, _TABLE_TEXT)
         for column, cell in enumerate(row):
             box = (edges[column], drawn.height, edges[column + 1] - edges[column], height)
             if cell.lit or cell.chosen:
                 drawn.boxes.append((*box, {"color": "#7663dd", "alpha": 0.14, "linewidth": 0}))
             _swatch(drawn, cell, box)
-            drawn.cell(cell, box, "left" if is_name[column] else "right", 11.5)
+            drawn.cell(cell, box, "left" if is_name[column] else "right", _TABLE_TEXT * scale)
         drawn.height += height
-        drawn.boxes.append((0, drawn.height, drawn.width, 0.8, {"color": RULE, "linewidth": 0}))
+        rule = RULE if index else static_color(MUTED)
+        drawn.boxes.append((0, drawn.height, edges[-1], 0.8, {"color": rule, "linewidth": 0}))

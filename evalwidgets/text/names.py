@@ -4,10 +4,28 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
+# Widths in DejaVu Sans, as shares of the font's size. Browsers' fonts are narrower.
+_ADVANCES = {
+    letter: advance
+    for letters, advance in {
+        "ABCDGHKNOQRUVXZ&": 0.76,
+        "frt()[]/-": 0.4,
+        "ijlIJ.,:;'|! ": 0.31,
+        "MWmw%@…—": 0.98,
+        "#+<=>^~": 0.84,
+    }.items()
+    for letter in letters
+}
+
 
 def width(text: str) -> int:
     """Return the room that `text` takes, in Latin letters: a Chinese character takes two."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def extent(text: str, size: float) -> float:
+    """Return about how many pixels wide `text` is in a font of `size`, erring on the wide side."""
+    return size * sum(_ADVANCES.get(c) or (0.636, 1.0)[width(c) - 1] for c in text)
 
 
 def clipped(text: str, room: int) -> str:
@@ -42,8 +60,9 @@ def shortened(names: Sequence[str], room: int) -> list[str]:
                     start -= 1
                 short[position] = head + clipped(name[start:], room - width(head))
     uses = Counter(short)
+    kept = room - len(f" #{len(names)}")
     return [
-        text if uses[text] == 1 else f"{clipped(text, room - 4)} #{position + 1}"
+        text if uses[text] == 1 else f"{clipped(text, kept)} #{position + 1}"
         for position, text in enumerate(short)
     ]
 

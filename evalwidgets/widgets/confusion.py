@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from traitlets import observe
 
-from ..charts.classes.curves import ClassRoc
-from ..charts.classes.heatmap import Heatmap
-from ..charts.classes.readout import Numbers
-from ..charts.classes.setting import READABLE, Moment, Place, Setting
-from ..charts.classes.tables import Classes, Pairs
+from ..charts.classes.setting import READABLE, Moment, Setting
+from ..charts.classes.tables import SORTS
+from ..charts.classes.views import VIEWS, Views
 from ..charts.classes.window import Window, around, holds, zoomed
 from ..charts.formulas import METRICS
 from ..charts.sheets import Column, Panel
+from ..inputs.classes import merged_classes
+from ..inputs.confusion import as_place, as_window
 from ..inputs.errors import InputError
 from ..inputs.estimators import estimator_scores
-from ..inputs.extras import as_pair, display_names
+from ..inputs.extras import display_names
 from ..inputs.options import as_amount, as_choice, as_count
 from ..inputs.row_source import RowSource, row_source
 from ..metrics.confusion import Confusion
@@ -26,7 +26,7 @@ from ..metrics.frames import class_frame, matrix_frame
 from ..metrics.listing import CELLS, Listing
 from ..metrics.matrix import NORMALIZATIONS, ConfusionMatrix
 from ..metrics.ordering import ORDERS
-from ..render.pixels import shades_of
+from ..render.pixels import as_cmap, shades_of
 from . import traits
 from .exhibit import Exhibit
 from .matrix_controls import MatrixControls
@@ -36,30 +36,14 @@ from .row_browser import Behind
 if TYPE_CHECKING:
     import pandas as pd
 
-_VIEWS: dict[str, Any] = {"matrix": Heatmap, "roc": ClassRoc, "pairs": Pairs, "classes": Classes}
-_COLUMNS = ("support", "precision", "recall", "specificity", "f1", "auc", "eer")
-_SWITCHES = ("log_scale", "mistakes_only", "totals", "colorbar", "explain")
+_LOOKS = ("normalize", "order", "hide_below", "log_scale", "mistakes_only", "totals", "colorbar")
+_MOMENT = ("hovered", "selected", "hovered_metric", "window", "sort_by", "page")
 
 
-def _check_place(widget: "ConfusionMatrixWidget", place: Any, name: str) -> Place:
-    labels = widget._confusion.labels
-    true, predicted = (as_choice(c, name, labels) for c in as_pair(place, name, "true, predicted"))
-    return true, predicted
-
-
-def _check_window(widget: "ConfusionMatrixWidget", window: Any, name: str) -> Window | None:
-    size = len(widget._confusion.labels)
-    parts = [as_count(part, name) for part in window] if isinstance(window, tuple | list) else []
-    if len(parts) != 3 or not parts[2] or max(parts[:2]) + parts[2] > size:
-        raise InputError(
-            f"window must be (row, column, size) within {size:,} classes, got {window!r}."
-        )
-    return None if parts[2] == size else (parts[0], parts[1], parts[2])
-
-
-def _check_cmap(cmap: Any, _: str) -> Any:
-    shades_of(cmap)
-    return cmap
+def _place() -> traits.Checked:
+    return traits.Checked(
+        None, lambda widget, place, name: as_place(place, name, widget._labels), optional=True
+    )
 
 
 class ConfusionMatrixWidget(Exhibit):
@@ -77,6 +61,9 @@ class ConfusionMatrixWidget(Exhibit):
         Names for the classes.
     score_labels : list, optional
         The class of each column of scores.
+    pos_label : optional
+        Of two classes, the one whose rates show while no cell is hovered. It is inferred for 0 and
+        1, -1 and 1, and booleans. With no positive class, those rates are macro averages.
     sample_weight : array-like, optional
     data, images, render : optional
         A frame, pictures, or a function of a row's position: what a click on a cell shows. With
@@ -96,15 +83,19 @@ class ConfusionMatrixWidget(Exhibit):
     """
 
     normalize = traits.choice(None, (None, *NORMALIZATIONS))
-    cmap = traits.value(None, _check_cmap)
-    hovered = traits.Checked(None, _check_place, optional=True)
-    selected = traits.Checked(None, _check_place, optional=True)
+    cmap = traits.value(None, as_cmap)
+    hovered = _place()
+    selected = _place()
     hovered_metric = traits.choice(None, (None, *CELLS, *METRICS))
-    window = traits.Checked(None, _check_window, optional=True)
+    window = traits.Checked(
+        None,
+        lambda widget, window, name: as_window(window, name, len(widget._labels)),
+        optional=True,
+    )
     order = traits.choice("given", ORDERS)
     merge = traits.Checked(None, lambda widget, merge, _: widget._check_merge(merge), optional=True)
-    views = traits.several(("matrix", "roc", "pairs"), _VIEWS)
-    sort_by = traits.choice(None, (None, *_COLUMNS, *(f"-{name}" for name in _COLUMNS)))
+    views = traits.several(("matrix", "roc", "pairs"), VIEWS)
+    sort_by = traits.choice(None, SORTS)
     page = traits.value(0, as_count)
     hide_below = traits.value(None, as_amount, optional=True)
     log_scale = traits.switch(False)
@@ -113,15 +104,7 @@ class ConfusionMatrixWidget(Exhibit):
     colorbar = traits.switch(True)
     explain = traits.switch(False)
 
-    _FLEETING = (
-        *Exhibit._FLEETING,
-        "hovered",
-        "selected",
-        "hovered_metric",
-        "window",
-        "sort_by",
-        "page",
-    )
+    _FLEETING = (*Exhibit._FLEETING, *_MOMENT)
 
     def __init__(
         self,
@@ -150,10 +133,9 @@ class ConfusionMatrixWidget(Exhibit):
         loaded = _read(y_true, y_pred, images=images, render=render, **rows, **self._reading)
         self._unmerged, self._source, self._names = loaded
         self._confusion = self._unmerged.merged(traits.get("merge"))
-        size = len(self._confusion.labels)
-        defaults = {"log_scale": size > READABLE} | (
-            {"views": ("matrix", "roc")} if size < 3 else {}
-        )
+        defaults: dict[str, Any] = {"log_scale": len(self._labels) > READABLE}
+        if len(self._labels) < 3:  # The matrix already shows its only two mistakes.
+            defaults["views"] = ("matrix", "roc")
         given = {name: value for name, value in traits.items() if value is not None}
         super().__init__(**defaults | given)
 
@@ -202,10 +184,8 @@ class ConfusionMatrixWidget(Exhibit):
 
     def to_frame(self, view: str = "matrix") -> "pd.DataFrame":
         """Return the "matrix", normalised as it is shown, or the table of "classes"."""
-        names = [
-            self._names.get(label, label) if self._reading["display_labels"] is not None else label
-            for label in self.matrix.labels
-        ]
+        named = self._setting.names if self._names else {}
+        names = [named.get(label, label) for label in self._labels]
         if as_choice(view, "view", ("matrix", "classes")) == "matrix":
             return matrix_frame(self.matrix, names, self.normalize)
         return class_frame(self._confusion, names)
@@ -213,32 +193,37 @@ class ConfusionMatrixWidget(Exhibit):
     # State
 
     def _check_merge(self, merge: Any) -> dict[Any, list[Any]]:
-        self._unmerged.matrix.merged(merge)
+        merged_classes(self._unmerged.matrix.classes, merge)
         return {group: list(members) for group, members in merge.items()}
 
     @observe("merge")
     def _regroup(self, _: Any = None) -> None:
         """Take up new classes, keeping the pinned cell and the window if they still fit."""
-        before, self._confusion = self._confusion.labels, self._unmerged.merged(self.merge)
+        before, self._confusion = self._labels, self._unmerged.merged(self.merge)
         self._forget()
-        if self._confusion.labels != before:
-            with self._one_draw():
-                fits = self.selected and set(self.selected) <= set(self._confusion.labels)
+        with self._one_draw():
+            if self._labels != before:
                 self.hovered, self.window, self.page = None, None, 0
-                self.selected = self.selected if fits else None
+                if self.selected and not set(self.selected) <= set(self._labels):
+                    self.selected = None
+            if self._labels != before or self.order != "given":  # The pinned cell may have moved.
+                self._reveal()
 
-    @observe("selected", "order")
-    def _reveal(self, change: Any) -> None:
+    @observe("order")
+    def _reorder(self, _: Any) -> None:
+        self._forget()
+        self._reveal()
+
+    @observe("selected")
+    def _reveal(self, _: Any = None) -> None:
         """Bring the pinned cell into a readable window, and its class onto the table's page."""
         self.__dict__.pop("_listing", None)
         if self.selected is None:
             return
-        if change.name == "order":
-            self._forget()
         with self._one_draw():
-            spot, size = self._setting.spot(self.selected), len(self._confusion.labels)
+            spot = self._setting.spot(self.selected)
             if not (holds(self._window, spot) and self._window[2] <= READABLE):
-                self.window = around(spot, size)
+                self.window = around(spot, len(self._labels))
             self._turn_to(self.selected[0])
 
     @observe("hovered")
@@ -247,77 +232,65 @@ class ConfusionMatrixWidget(Exhibit):
             self._turn_to(self.hovered[0])
 
     def _turn_to(self, label: Any) -> None:
-        if (
-            "classes" in self.views
-            and (page := self._view("classes").page_of(label, self.sort_by)) is not None
-        ):
-            self.page = page
+        if "classes" in self.views and self._confusion.is_class(label):
+            self.page = self._views.classes.page_of(label, self.sort_by)
 
     def _zoom(self, factor: float) -> None:
         spot = self.selected and self._setting.spot(self.selected)
-        self.window = zoomed(self._window, factor, len(self._confusion.labels), spot)
+        self.window = zoomed(self._window, factor, len(self._labels), spot)
+
+    @property
+    def _labels(self) -> list[Any]:
+        return self._confusion.labels
 
     @property
     def _window(self) -> Window:
-        return self.window or (0, 0, len(self._confusion.labels))
-
-    # Views
-
-    def _forget(self) -> None:
-        for name in ("_setting", "_built", "_listing"):
-            self.__dict__.pop(name, None)
-
-    @cached_property
-    def _setting(self) -> Setting:
-        names = {label: self._names.get(label, str(label)) for label in self.matrix.classes}
-        return Setting(
-            confusion=self._confusion,
-            words=self._words,
-            names=names,
-            shades=shades_of(self.cmap),
-            **{
-                name: getattr(self, name)
-                for name in ("normalize", "order", "hide_below", *_SWITCHES)
-            },
-        )
-
-    @cached_property
-    def _built(self) -> dict[str, Any]:
-        return {}
+        return self.window or (0, 0, len(self._labels))
 
     @cached_property
     def _listing(self) -> Listing | None:
         return self._confusion.listing(*self.selected)
 
-    def _view(self, name: str) -> Any:
-        if name not in self._built:
-            self._built[name] = _VIEWS.get(name, Numbers)(self._setting)
-        return self._built[name]
+    # Views
 
-    def _available_views(self) -> list[str]:
-        return [name for name in _VIEWS if name != "roc" or self._confusion.scores]
+    def _forget(self) -> None:
+        for name in ("_setting", "_views", "_listing"):
+            self.__dict__.pop(name, None)
 
-    def _describe_view(self, name: str) -> Panel:
-        name = as_choice(name, "view", [*self._available_views(), "readout"])
-        moment = Moment(
+    @cached_property
+    def _setting(self) -> Setting:
+        classes = self.matrix.classes
+        return Setting(
+            confusion=self._confusion,
+            words=self._words,
+            names=display_names(classes, [self._names.get(label, label) for label in classes]),
+            shades=shades_of(self.cmap),
+            explain=self.explain,
+            **{name: getattr(self, name) for name in _LOOKS},
+        )
+
+    @cached_property
+    def _views(self) -> Views:
+        return Views(self._setting)
+
+    @property
+    def _moment(self) -> Moment:
+        return Moment(
             self._window, self.hovered, self.selected, self.hovered_metric, self.sort_by, self.page
         )
-        return self._view(name).at(moment)
+
+    def _describe_view(self, name: str) -> Panel:
+        name = as_choice(name, "view", [*self._views.available, "readout"])
+        return self._views.panel(name, self._moment)
 
     def _describe(self) -> Sequence[Panel | Column]:
-        """The readout and the next view stand beside the matrix, and the rest beneath."""
-        names = [name for name in self.views if name in self._available_views()]
-        rest = [name for name in names if name != "matrix"]
-        beside = ["readout", *(name for name in rest[:1] if name != "classes")]
-        column = Column(tuple(map(self._describe_view, beside)))
-        first = [self._describe_view("matrix")] * ("matrix" in names)
-        return [*first, column, *(self._describe_view(name) for name in rest if name not in beside)]
+        return self._views.panels(self.views, self._moment)
 
     def _new_controls(self) -> MatrixControls:
         return MatrixControls(self, self._words)
 
     def _controls_depend_on(self) -> object:
-        return self._words, self._confusion.labels, self._setting.names, self._available_views()
+        return self._words, self._labels, self._setting.names, self._views.available
 
     def _behind(self) -> Behind | None:
         if self.selected is None or self._listing is None:
@@ -330,14 +303,14 @@ class ConfusionMatrixWidget(Exhibit):
     # Gestures
 
     def _on_position(self, name: str, at: tuple[float, float] | None, pressed: bool) -> None:
-        self._point_at(at and self._view("matrix").place_at(self._window, *at), pressed)
+        self._point_at(at and self._views.matrix.place_at(self._window, *at), pressed)
 
     def _on_key(self, key: str | None, pressed: bool) -> None:
         kind, *parts = (key or "").split(":")
-        with self._one_draw():
+        with self._one_draw(lasting=False):
             self.hovered_metric = kind if kind in (*CELLS, *METRICS) else None
             if kind == "cell":
-                self._point_at(tuple(self._confusion.labels[int(at)] for at in parts), pressed)
+                self._point_at(tuple(self._labels[int(at)] for at in parts), pressed)
             elif not pressed:
                 self.hovered = None
             elif kind == "sort":
@@ -362,7 +335,12 @@ def _read(
     render: Any = None,
     **options: Any,
 ) -> tuple[Confusion, RowSource, Mapping[Any, str]]:
+    """Return the data, what shows its rows, and the names given to classes, if any."""
     confusion = Confusion.from_predictions(y_true, y_pred, **options)
     matrix, rows = confusion.matrix, confusion.rows
     source = row_source(len(rows.true) if rows else None, options.get("data"), images, render)
-    return confusion, source, display_names(matrix.classes[: matrix.n_listed], display_labels)
+    if display_labels is None:
+        return confusion, source, {}
+    # A dict can also name the classes that `labels=` left out, which the pairs still list.
+    named = None if isinstance(display_labels, Mapping) else matrix.n_listed
+    return confusion, source, display_names(matrix.classes[:named], display_labels)

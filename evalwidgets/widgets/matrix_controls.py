@@ -1,5 +1,6 @@
 """The controls of a confusion matrix."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -39,7 +40,7 @@ class MatrixControls(Controls):
         return [*controls, self.optional(lambda: sliders * (self.widget.window is not None))]
 
     def more(self) -> list[ipywidgets.Widget]:
-        views = {view: self.words(f"view.{view}") for view in self.widget._available_views()}
+        views = {view: self.words(f"view.{view}") for view in self.widget._views.available}
         finding = [] if self._size > _FEW else self._finding()
         switches = [self.checkbox(name) for name in ("log_scale", "explain")]
         return [
@@ -64,7 +65,7 @@ class MatrixControls(Controls):
             found = [label for label, name in names.items() if wanted in name.casefold()]
             if not found:
                 raise InputError(self.words("control.no_class", text=text))
-            best = min(found, key=lambda label: (names[label] != text, len(names[label])))
+            best = min(found, key=lambda label: _closeness(names[label], text.strip()))
             widget.selected = (widget.selected[0] if side and widget.selected else best, best)
 
         return self.bind(
@@ -95,3 +96,9 @@ class MatrixControls(Controls):
             readout=False,
             description=self.words(f"control.{label}"),
         )
+
+
+def _closeness(name: str, typed: str) -> tuple[bool, bool, int]:
+    """Rank the very name first, then those with a word that starts as typed, then the shortest."""
+    starts_word = re.search(rf"(?<![^\W_]){re.escape(typed)}", name, re.IGNORECASE)
+    return name != typed, not starts_word, len(name)

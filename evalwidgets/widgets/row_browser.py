@@ -1,8 +1,11 @@
 """Paging through the rows behind a cell. Only the page in sight is read or sent."""
 
 import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import ipywidgets
 import numpy as np
@@ -28,62 +31,84 @@ class Behind:
 class RowBrowser:
     """`box` is the widget to display."""
 
-    def __init__(self, words: Words, on_close: object) -> None:
+    def __init__(self, words: Words, on_close: Callable[[Any], None]) -> None:
         self.words, self.parts = words, Parts()
         self._behind = Behind("", None, RowSource())
         self._page = 0
         self._drawn: tuple[object, ...] = ()
+        self._rendered: list[ipywidgets.Widget] = []
         make = self.parts.make
-        self._heading, self._html = (
-            make(ipywidgets.HTML, "ew-heading"),
-            make(ipywidgets.HTML, "ew-page"),
-        )
-        self._buttons = [
-            make(ipywidgets.Button, description=words(f"page.{n}"))
-            for n in ("previous", "next", "close")
-        ]
-        for button, act in zip(
-            self._buttons, (partial(self._turn, -1), partial(self._turn, 1), on_close), strict=True
-        ):
-            button.on_click(act)
+        self._heading = make(ipywidgets.HTML, "ew-heading")
+        self._html = make(ipywidgets.HTML, "ew-page")
+        self._previous = self._button("previous", partial(self._turn, -1))
+        self._next = self._button("next", partial(self._turn, 1))
+        controls = [self._heading, self._previous, self._next, self._button("close", on_close)]
         self._cards = make(ipywidgets.Box, "ew-cards", children=[self._html])
-        bar = make(ipywidgets.Box, "ew-bar", children=[self._heading, *self._buttons])
+        bar = make(ipywidgets.Box, "ew-bar", children=controls)
         self.box = make(ipywidgets.VBox, "ew-rows", children=[bar, self._cards])
 
     def show(self, behind: Behind) -> None:
         """Show a cell, from its first page unless it is the one already shown."""
         if (behind.name, behind.source) != (self._behind.name, self._behind.source):
             self._page = 0
-        self._behind, listing, words = behind, behind.listing, self.words
-        rows = np.zeros(0, int) if listing is None else listing.rows
-        size = page_size(behind.source, of_pairs=rows.ndim == 2)
-        last = max(math.ceil(len(rows) / size) - 1, 0)
+        self._behind, listing = behind, behind.listing or Listing(np.zeros(0, int), None, 0)
+        size = page_size(behind.source, of_pairs=listing.rows.ndim == 2)
+        last = max(math.ceil(len(listing.rows) / size) - 1, 0)
         self._page = min(max(self._page, 0), last)
+        self._previous.disabled, self._next.disabled = self._page == 0, self._page == last
         part = slice(self._page * size, (self._page + 1) * size)
-        self._buttons[0].disabled, self._buttons[1].disabled = self._page == 0, self._page == last
-        scores = None if listing is None or listing.scores is None else listing.scores[part]
-        if listing is None or not len(rows):
-            title = (
-                words("rows.not_kept") if listing is None else words("rows.empty", cell=behind.name)
-            )
-        else:
-            first, total = part.start + 1, numbers.count(listing.total)
-            title = words(
-                "rows.title",
-                cell=behind.name,
-                first=first,
-                last=min(part.stop, len(rows)),
-                total=total,
-            )
-            title = title if scores is None else words("rows.ranked", title=title)
-        self._heading.value = tag("span", title)
+        rows, scores = listing.rows[part], None if listing.scores is None else listing.scores[part]
+        self._heading.value = tag("span", self._title(part.start, len(rows)))
         # A drag mostly changes the far end of the list, and so leaves the page as it is.
-        drawn = (behind.source, rows[part].tobytes(), scores is not None and scores.tobytes())
+        drawn = (behind.source, rows.tobytes(), scores is not None and scores.tobytes())
         if drawn != self._drawn:
             self._drawn = drawn
-            self._html.value, widgets = cards(behind.source, rows[part], scores, words)
-            self._cards.children = [*widgets, self._html]
+            self._draw(rows, scores)
+
+    def _title(self, start: int, shown: int) -> str:
+        words, name, listing = self.words, self._behind.name, self._behind.listing
+        if listing is None:
+            return words("rows.not_kept")
+        if not shown:
+            return words("rows.empty", cell=name)
+        first, last, total = map(numbers.count, (start + 1, start + shown, listing.total))
+        title = words("rows.title", cell=name, first=first, last=last, total=total)
+        return title if listing.scores is None else words("rows.ranked", title=title)
+
+    def _draw(self, rows: np.ndarray, scores: np.ndarray | None) -> None:
+        """Replace the page, and close the widgets that `render` made for the one before."""
+        stale = self._rendered
+        with _widgets_made() as self._rendered:
+            self._html.value, widgets = cards(self._behind.source, rows, scores, self.words)
+        self._cards.children = [*widgets, self._html]
+        for widget in self._rendered:
+            self.parts.adopt(widget)
+        for widget in reversed(stale):
+            self.parts.discard(widget)
+
+    def _button(self, name: str, act: Callable[[Any], None]) -> ipywidgets.Button:
+        button = self.parts.make(ipywidgets.Button, description=self.words(f"page.{name}"))
+        button.on_click(act)
+        return button
 
     def _turn(self, step: int, _: object) -> None:
         self._page += step
         self.show(self._behind)
+
+
+@contextmanager
+def _widgets_made() -> Iterator[list[ipywidgets.Widget]]:
+    """Collect the widgets made meanwhile, which tells them from those that the user already had."""
+    made: list[ipywidgets.Widget] = []
+    earlier = ipywidgets.Widget._widget_construction_callback
+
+    def note(widget: ipywidgets.Widget) -> None:
+        made.append(widget)
+        if earlier is not None:
+            earlier(widget)
+
+    ipywidgets.Widget.on_widget_constructed(note)
+    try:
+        yield made
+    finally:
+        ipywidgets.Widget.on_widget_constructed(earlier)

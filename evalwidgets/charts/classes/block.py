@@ -8,6 +8,7 @@ import numpy as np
 from ...metrics.cells import Cells
 from ...metrics.point import ratio
 from .setting import Setting
+from .window import Window
 
 # The most squares along a side: two pixels each.
 _SQUARES = 190
@@ -37,7 +38,7 @@ class Block:
     pool: int
 
     @classmethod
-    def of(cls, setting: Setting, drawn: Cells, window: tuple[int, int, int]) -> "Block":
+    def of(cls, setting: Setting, drawn: Cells, window: Window) -> "Block":
         """Reduce the cells inside `window`."""
         top, left, size = window
         pool = math.ceil(size / _SQUARES)

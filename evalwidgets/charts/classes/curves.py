@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...metrics.scores import Scores
-from ...text.names import clipped
+from ...text.names import shortened
 from ..marks import Areas, Chart, Dots, Frame, Key, Lines, points
 from ..palette import series_color
 from ..paths import beneath, guides, path
@@ -16,7 +16,7 @@ _COLORS = (series_color(0), series_color(1))
 
 
 class ClassRoc:
-    """With no active cell, the macro average."""
+    """With no active cell, the positive class of two, or else the macro average."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting, self.words, self.scale = setting, setting.words, linear()
@@ -25,7 +25,9 @@ class ClassRoc:
 
     def at(self, moment: Moment) -> Chart:
         """Describe the curves of the active cell."""
-        return self._of_place(moment.active) if moment.active else self._macro
+        positive = self.setting.confusion.positive
+        place = moment.active or (None if positive is None else (positive, positive))
+        return self._of_place(place) if place else self._macro
 
     @cached_property
     def _macro(self) -> Chart:
@@ -40,9 +42,11 @@ class ClassRoc:
         own, rival = map(confusion.class_scores, place)
         if own is None or confusion.scores is None:
             return self._macro
-        first, second = (clipped(self.setting.name_of(label), 14) for label in place)
+        names = shortened([self.setting.name_of(label) for label in dict.fromkeys(place)], 14)
+        first, second = names[0], names[-1]
         curves: dict[str, Scores] = {words("matrix.against_rest", name=first): own}
-        if rival is not None and rival is not own and len(confusion.scores.labels) > 2:
+        is_pair = rival is not None and rival is not own and len(confusion.scores.labels) > 2
+        if is_pair and own.n_positive:
             pair = words("matrix.against", name=first, rival=second)
             curves[pair] = confusion.scores.one_vs_one(*place)
         outlines = [scores.outline() for scores in curves.values()]

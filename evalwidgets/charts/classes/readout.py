@@ -11,10 +11,11 @@ from ...text import numbers
 from ...text.words import Words
 from ..formulas import Explainer, cells_of, part_of
 from ..palette import CELL_COLORS
-from ..sheets import Cell, Readout
+from ..sheets import Cell, Prompt, Readout
 from .setting import Moment, Place, Setting
 
 _WIDTH = 310
+_RATES = ("tpr", "fpr", "precision", "f1")
 
 
 def mean_cell(mean: Mean, words: Words) -> Cell:
@@ -31,7 +32,7 @@ class Numbers:
         self.setting, self.words, self.confusion = setting, setting.words, setting.confusion
 
     def at(self, moment: Moment) -> Readout:
-        """Describe the active cell's class, or all classes."""
+        """Describe the active cell's class, or the whole matrix."""
         place = moment.active
         if place is None:
             return self._overall
@@ -39,10 +40,7 @@ class Numbers:
             return replace(self._overall, title=self._sentence(place))
         words, name = self.words, self.setting.name_of(place[0])
         explainer = Explainer(self.confusion.matrix.one_vs_rest(place[0]), words, name)
-        rates = [
-            explainer.cell(metric, moment.metric, explain=self.setting.explain)
-            for metric in ("tpr", "fpr", "precision", "f1")
-        ]
+        rates = [explainer.cell(m, moment.metric, explain=self.setting.explain) for m in _RATES]
         counts = [
             Cell(
                 words.count(getattr(explainer.counts, cell)),
@@ -59,7 +57,10 @@ class Numbers:
         if self.setting.explain and moment.metric and moment.metric not in CELLS:
             note = explainer.sentence(moment.metric)
         cells = (*rates, *counts, *self._scored(place[0]))
-        return Readout("readout", self._sentence(place), cells, (note,), _WIDTH)
+        return self._readout(self._sentence(place), cells, note)
+
+    def _readout(self, title: str, cells: tuple[Cell, ...], note: str) -> Readout:
+        return Readout("readout", title, cells, (note, Prompt(self.words("matrix.prompt"))), _WIDTH)
 
     def _scored(self, label: Any) -> list[Cell]:
         scores, words = self.confusion.class_scores(label), self.words
@@ -82,15 +83,9 @@ class Numbers:
         true, predicted = map(self.setting.name_of, place)
         if not total:
             return words("sentence.empty", true=true)
-        kind = (
-            "mistake"
-            if row != column
-            else "right"
-            if self.confusion.is_class(place[0])
-            else "other"
-        )
+        on_diagonal = "right" if self.confusion.is_class(place[0]) else "other"
         return words(
-            f"sentence.{kind}",
+            f"sentence.{on_diagonal if row == column else 'mistake'}",
             count=numbers.count(count),
             total=numbers.count(total),
             share=numbers.percent(count / total),
@@ -100,30 +95,33 @@ class Numbers:
 
     @cached_property
     def _overall(self) -> Readout:
-        words, matrix = self.words, self.confusion.matrix
-        specificity = matrix.mean("specificity")
-        means = {
-            "tpr": matrix.mean("recall"),
-            "fpr": replace(specificity, value=1 - specificity.value),
-            "precision": matrix.mean("precision"),
-            "f1": matrix.mean("f1"),
-        }
-        means |= {
-            n: Mean(getattr(matrix, n)) for n in ("accuracy", "balanced_accuracy", "mcc", "kappa")
-        }
-        if self.confusion.scores:
-            means |= {name: self.confusion.mean(name, "macro") for name in ("eer", "auc")}
-        cells = {
-            name: replace(mean_cell(mean, words), above=words(f"metric.{name}"), metric=name)
-            for name, mean in means.items()
-        }
+        words, matrix, positive = self.words, self.confusion.matrix, self.confusion.positive
+        if positive is None:
+            specificity = matrix.mean("specificity")
+            fpr = replace(specificity, value=1 - specificity.value)
+            means = matrix.mean("recall"), fpr, matrix.mean("precision"), matrix.mean("f1")
+            rates = list(map(self._figure, _RATES, means))
+            names = ("eer", "auc") if self.confusion.scores else ()
+            scored = [self._figure(name, self.confusion.mean(name, "macro")) for name in names]
+            note = words("matrix.overall_note")
+        else:
+            name = self.setting.name_of(positive)
+            explainer = Explainer(matrix.one_vs_rest(positive), words, name)
+            cells = (explainer.cell(m, None, explain=self.setting.explain) for m in _RATES)
+            rates, scored = [replace(cell, key="") for cell in cells], self._scored(positive)
+            note = words("matrix.class_note", name=name)
+        accuracy, *agreement = (
+            self._figure(name, Mean(getattr(matrix, name)))
+            for name in ("accuracy", "balanced_accuracy", "mcc", "kappa")
+        )
         correct, total = numbers.count(matrix.correct), numbers.count(matrix.total)
         if self.setting.explain:
             fractions = (words("matrix.correct"), words("matrix.all")), (correct, total)
-            cells["accuracy"] = replace(cells["accuracy"], fractions=fractions)
-        title = words(
-            "sentence.overall", count=correct, total=total, share=numbers.percent(matrix.accuracy)
-        )
-        return Readout(
-            "readout", title, tuple(cells.values()), (words("matrix.overall_note"),), _WIDTH
-        )
+            accuracy = replace(accuracy, fractions=fractions)
+        share = numbers.percent(matrix.accuracy)
+        title = words("sentence.overall", count=correct, total=total, share=share)
+        return self._readout(title, (*rates, accuracy, *agreement, *scored), note)
+
+    def _figure(self, metric: str, mean: Mean) -> Cell:
+        label = self.words(f"metric.{metric}")
+        return replace(mean_cell(mean, self.words), above=label, metric=metric)

@@ -9,7 +9,9 @@ import numpy as np
 
 from ...metrics.confusion import Confusion
 from ...metrics.ordering import class_order
+from ...text.names import shortened
 from ...text.words import Words
+from .window import Window
 
 #: A cell of the matrix, as (true class, predicted class).
 Place = tuple[Any, Any]
@@ -59,7 +61,14 @@ class Setting:
 
     def name_of(self, label: Any) -> str:
         """Return what to call a class."""
-        return self.names.get(label) or self.words("class.other")
+        if label in self.names:
+            return self.names[label]
+        other = self.words("class.other")
+        return f"({other})" if other in self.names.values() else other
+
+    def short_names(self, room: int) -> dict[Any, str]:
+        """Return each class's name within `room` letters, no two alike."""
+        return dict(zip(self.names, shortened(list(self.names.values()), room), strict=True))
 
 
 @dataclass(frozen=True)
@@ -74,7 +83,7 @@ class Moment:
         The metric or the one-against-the-rest cell under the pointer.
     """
 
-    window: tuple[int, int, int]
+    window: Window
     hovered: Place | None = None
     selected: Place | None = None
     metric: str | None = None

@@ -1,12 +1,13 @@
 """The most confused pairs and the table of classes. A row's key names its cell of the matrix."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...text import numbers
-from ...text.names import clipped
 from ..sheets import Cell, Table, heading
 from .readout import mean_cell
 from .setting import Moment, Setting
@@ -14,11 +15,15 @@ from .setting import Moment, Setting
 _PAIRS = 8
 PAGE = 12
 
+_COLUMNS = ("support", "precision", "recall", "specificity", "f1", "auc", "eer")
 
-def _name(setting: Setting, label: object, room: int) -> Cell:
+#: What the table of classes can be sorted by; "-" descends.
+SORTS = (None, *_COLUMNS, *(f"-{name}" for name in _COLUMNS))
+
+
+def _name(setting: Setting, short: Mapping[Any, str], label: Any) -> Cell:
     name = setting.name_of(label)
-    short = clipped(name, room)
-    return Cell(short, hint="" if short == name else name, header=True)
+    return Cell(short[label], hint="" if short[label] == name else name, header=True)
 
 
 def _linked(
@@ -36,12 +41,13 @@ class Pairs:
         self.setting = setting
         matrix, position = setting.confusion.matrix, setting.confusion.position
         support = dict(zip(matrix.classes, matrix.cells.row_totals, strict=True))
+        short = setting.short_names(24)
         self.rows = [
             (
                 (position[true], position[predicted]),
                 (
-                    _name(setting, true, 24),
-                    _name(setting, predicted, 24),
+                    _name(setting, short, true),
+                    _name(setting, short, predicted),
                     Cell(numbers.count(count)),
                     Cell(numbers.percent(count / support[true])),
                 ),
@@ -66,7 +72,7 @@ class Classes:
 
     def __init__(self, setting: Setting) -> None:
         self.setting, self.table = setting, setting.confusion.per_class
-        words = setting.words
+        self._short, words = setting.short_names(30), setting.words
         self.averages = [
             (
                 Cell(words(f"average.{how}"), header=True),
@@ -83,30 +89,29 @@ class Classes:
             return self.setting.arranged[: len(self.table["support"])]
         return np.argsort(-column if (sort_by or "").startswith("-") else column, kind="stable")
 
-    def page_of(self, label: object, sort_by: str | None) -> int | None:
-        """Return the page that a class is on."""
-        found = np.flatnonzero(self.sorted_by(sort_by) == self.setting.confusion.position[label])
-        return int(found[0]) // PAGE if len(found) else None
+    def page_of(self, label: Any, sort_by: str | None) -> int:
+        """Return the page that a listed class is on."""
+        is_it = self.sorted_by(sort_by) == self.setting.confusion.position[label]
+        return int(is_it.argmax()) // PAGE
 
     def at(self, moment: Moment) -> Table:
         """Describe one page, with the active cell's true class lit."""
         setting, words = self.setting, self.setting.words
         order, position = self.sorted_by(moment.sort_by), setting.confusion.position
         hovered, selected = (p and position[p[0]] for p in (moment.hovered, moment.selected))
-        sort_by = moment.sort_by or ""
-        arrows = {sort_by.removeprefix("-"): " ▼" if sort_by.startswith("-") else " ▲"}
-        top = [Cell(words("classes.class"), key="sort:", header=True)]
-        top += [
-            Cell(words(f"metric.{n}") + arrows.get(n, ""), key=f"sort:{n}", header=True)
-            for n in self.table
-        ]
         pages = math.ceil(len(order) / PAGE)
         page = moment.page % pages
         rows = [
             _linked(self._row(at), at, at, at == hovered, at == selected)
             for at in order[page * PAGE : (page + 1) * PAGE].tolist()
         ]
-        if pages > 1:  # Blank rows keep the last page as tall as the others.
+        title = words("view.classes")
+        if pages > 1:
+            first, last, total = map(
+                numbers.count, (page * PAGE + 1, page * PAGE + len(rows), len(order))
+            )
+            title = words("rows.title", cell=title, first=first, last=last, total=total)
+            # Blank rows keep the last page as tall as the others.
             rows += [(Cell("\N{NO-BREAK SPACE}"),)] * (PAGE - len(rows))
             rows.append(
                 (
@@ -115,9 +120,14 @@ class Classes:
                     Cell(words("page.next"), key=f"page:{(page + 1) % pages}"),
                 )
             )
-        return Table(
-            "classes", words("view.classes"), (tuple(top), *rows, *self.averages), width=560
-        )
+        return Table("classes", title, (self._heading(moment), *rows, *self.averages), width=560)
+
+    def _heading(self, moment: Moment) -> tuple[Cell, ...]:
+        words, sort_by = self.setting.words, moment.sort_by or ""
+        arrows = {sort_by.removeprefix("-"): " ▼" if sort_by.startswith("-") else " ▲"}
+        texts = {name: words(f"metric.{name}") + arrows.get(name, "") for name in self.table}
+        texts = {"": words("classes.class")} | texts
+        return tuple(Cell(text, key=f"sort:{name}", header=True) for name, text in texts.items())
 
     def _row(self, at: int) -> tuple[Cell, ...]:
         words = self.setting.words
@@ -128,4 +138,4 @@ class Classes:
             for name, v in rates
         ]
         label = self.setting.confusion.labels[at]
-        return _name(self.setting, label, 30), Cell(numbers.count(support[1])), *cells
+        return _name(self.setting, self._short, label), Cell(numbers.count(support[1])), *cells
