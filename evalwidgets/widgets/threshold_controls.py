@@ -158,8 +158,10 @@ class ThresholdControls(Controls):
         self.widget.threshold = threshold
 
     def _step(self, presses: int) -> None:
-        widget = self.widget
-        nearest = widget.scores.neighbour(widget.threshold, higher=presses > 0)
-        share = self._share(widget.threshold) + presses * _KEY_SHARE
-        further = max if presses > 0 else min
-        widget._move_near(further(nearest, threshold_at(self._scale, share)))
+        """Follow arrow keys. Presses arrive several at a time while the kernel is busy."""
+        threshold, higher = self.widget.threshold, presses > 0
+        further, stride = (max, _KEY_SHARE) if higher else (min, -_KEY_SHARE)
+        for _ in range(abs(presses)):
+            nearest = self.widget.scores.neighbour(threshold, higher=higher)
+            threshold = further(nearest, threshold_at(self._scale, self._share(threshold) + stride))
+        self.widget._move_near(threshold)
