@@ -58,7 +58,7 @@ class Exhibit(ipywidgets.VBox):
     def __init__(self, **settings: Any) -> None:
         self._refuse_unknown(settings)
         self._snapshot = Snapshot(self._picture)
-        settings = {"language": None, "_dom_classes": ["ew-root"], **settings}
+        settings = {"language": None, "_dom_classes": ["ew-root"], "_view_count": 0, **settings}
         super().__init__(**settings)
         try:
             self._start()
@@ -169,6 +169,10 @@ class Exhibit(ipywidgets.VBox):
                 self._forget()
             self._changed |= change.name not in _PASSING
             self._draw()
+
+    @observe("_view_count")
+    def _shown(self, _: Any) -> None:
+        self._snapshot.postpone()
 
     @contextmanager
     def _one_draw(self, *, lasting: bool = True) -> Iterator[None]:

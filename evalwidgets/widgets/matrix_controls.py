@@ -32,12 +32,9 @@ class MatrixControls(Controls):
                     self.button(words(f"control.{name}"), partial(self.widget._zoom, factor))
                 )
         controls.append(self.more_button())
-        sliders = (
-            [self._scroller(axis, name) for axis, name in enumerate(("rows", "columns"))]
-            if self._size > READABLE
-            else []
-        )
-        return [*controls, self.optional(lambda: sliders * (self.widget.window is not None))]
+        if self._size > READABLE:  # They show before a zoom too, so that the matrix stays put.
+            controls.append(self.row(self._scroller(0, "rows"), self._scroller(1, "columns")))
+        return controls
 
     def more(self) -> list[ipywidgets.Widget]:
         views = {view: self.words(f"view.{view}") for view in self.widget._views.available}
@@ -87,7 +84,7 @@ class MatrixControls(Controls):
             window[axis] = min(start, self._size - window[2])
             widget.window = window
 
-        return self.bind(
+        slider = self.bind(
             ipywidgets.IntSlider,
             lambda: widget._window[axis],
             scroll,
@@ -96,6 +93,7 @@ class MatrixControls(Controls):
             readout=False,
             description=self.words(f"control.{label}"),
         )
+        return self.follow(slider, "disabled", lambda: widget.window is None)
 
 
 def _closeness(name: str, typed: str) -> tuple[bool, bool, int]:

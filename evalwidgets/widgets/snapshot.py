@@ -16,7 +16,10 @@ from .notebook import kernel_shell, running_cell
 from .throttle import later
 
 # Seconds of quiet before drawing, which holds the kernel for a few tenths of a second.
-_FIRST_WAIT, _WAIT = 0.7, 1.5
+_WAIT = 1.5
+
+# Seconds that the browser has to show a widget. A picture that came sooner would flash up.
+_LOADING = 10.0
 
 
 class Snapshot:
@@ -35,7 +38,7 @@ class Snapshot:
         """Keep a place for the picture after the output that was just displayed."""
         if kernel_shell():
             self._outputs.append(display({"text/plain": ""}, raw=True, display_id=True))
-            self.refresh(_FIRST_WAIT)
+            self.refresh(_LOADING)
 
     def refresh(self, wait: float = _WAIT) -> None:
         """Draw the picture again once nothing has changed for a while."""
@@ -50,7 +53,7 @@ class Snapshot:
             self._at_cell_end = True
 
     def postpone(self) -> None:
-        """Keep a waiting refresh out of the way of a gesture."""
+        """Count the quiet before a waiting refresh from now."""
         if self._timer is not None:
             self.refresh()
 

@@ -44,7 +44,7 @@ def totals(setting: Setting, layout: Layout, window: Window) -> list[Mark]:
     at = np.arange(size if size <= READABLE else 0)
     by_row = [numbers.count(n) for n in cells.row_totals[setting.arranged[top + at]]]
     by_column = [numbers.count(n) for n in cells.column_totals[setting.arranged[left + at]]]
-    font, fits = _fitted(by_column, layout.side / size - 1, largest=MARGIN_TEXT)
+    font, fits = _fitted(by_column, layout.side / size - 3, largest=MARGIN_TEXT)
     if len(fits) < len(at):
         by_column = []
     above, heights = -9 * pixel, at + 0.5
