@@ -162,9 +162,13 @@ class LiveChart:
         )
         handle.on_drag(lambda _, event: self._drag(event, over=False))
         handle.on_drag_end(lambda _, event: self._drag(event, over=True))
-        # The browser stores where the handle was dropped, and that news can follow the drag's end.
-        handle.observe(lambda _: handle._property_lock and self.place_handle(), ["x", "y"])
+        handle.observe(self._dropped, ["x", "y"])
         return [floor], [handle]
+
+    def _dropped(self, change: Any) -> None:
+        """The browser stores where a handle was dropped, and may say so after the drag's end."""
+        if change.name in change.owner._property_lock:  # ipywidgets' mark of a browser's change.
+            self.place_handle()
 
     def _drag(self, event: dict[str, Any], *, over: bool) -> None:
         if self._dragged or not over:  # A plain click on the handle ends a drag that never moved.

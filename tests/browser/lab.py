@@ -27,10 +27,10 @@ from typing import Any, Literal
 import nbformat
 from playwright.sync_api import ConsoleMessage, Locator, Page, sync_playwright
 
-WINDOW = (1400, 1000)
+WINDOW = (1400, 1600)  # Tall, so that a widget is in sight with no scrolling.
 _NOTEBOOK = "test.ipynb"
 _SLOW = 120  # Seconds allowed for a start or a cell; only a hang should reach it.
-_PATIENCE = 20  # Seconds allowed for the effect of a gesture.
+PATIENCE = 20  # Seconds allowed for the effect of a gesture.
 _SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
@@ -43,6 +43,12 @@ _CONFIG = {
     "page_config.json": {"disabledExtensions": {"@jupyterlab/debugger-extension": True}},
 }
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"]
+_ADD_CELL = """
+    const cells = panel.model.sharedModel;
+    cells.addCell({cell_type: "code", source: arg, metadata: {trusted: true}});
+    const index = notebook.activeCellIndex = cells.cells.length - 1;
+    await notebook.activeCell.ready;
+"""
 
 
 class KernelError(RuntimeError):
@@ -64,7 +70,7 @@ class Lab:
         self.page = page
         self.folder = folder
         self._errors: list[str] = []
-        page.set_default_timeout(_PATIENCE * 1000)
+        page.set_default_timeout(PATIENCE * 1000)
         page.set_default_navigation_timeout(_SLOW * 1000)
         page.on("pageerror", lambda error: self._errors.append(f"page: {error.stack or error}"))
         page.on("console", self._record_console)
@@ -82,6 +88,20 @@ class Lab:
         self.eval("None")  # The kernel answers in order, so earlier output has now arrived.
         return self._errors
 
+    def start(self, code: str) -> None:
+        """Append a cell and start it, without waiting for its end."""
+        self._script(_ADD_CELL + 'app.commands.execute("notebook:run-cell");', code)
+
+    def run_again(self, index: int) -> None:
+        """Run a cell that is already there; -1 is the last."""
+        self._script(
+            """
+            notebook.activeCellIndex = (arg + notebook.widgets.length) % notebook.widgets.length;
+            await app.commands.execute("notebook:run-cell");
+            """,
+            index,
+        )
+
     def run(self, code: str) -> Locator:
         """Append a cell, run it to its end and return its output area.
 
@@ -89,11 +109,8 @@ class Lab:
         Raises `KernelError` if the cell shows a traceback.
         """
         index, tracebacks = self._script(
-            """
-            const cells = panel.model.sharedModel;
-            cells.addCell({cell_type: "code", source: arg, metadata: {trusted: true}});
-            const index = notebook.activeCellIndex = cells.cells.length - 1;
-            await notebook.activeCell.ready;
+            _ADD_CELL
+            + """
             await app.commands.execute("notebook:run-cell");
             const outputs = notebook.widgets[index].model.outputs.toJSON();
             return [index, outputs.flatMap(o => o.traceback ? [o.traceback.join("\\n")] : [])];
@@ -127,9 +144,9 @@ class Lab:
             raise KernelError(f"{expression}: {reply['ename']}: {reply['evalue']}")
         return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
 
-    def wait_until(self, expression: str, timeout: float = _PATIENCE) -> None:
+    def wait_until(self, expression: str, timeout: float = PATIENCE) -> None:
         """Poll a Python expression in the kernel until it is true, for `timeout` seconds."""
-        if not _poll(lambda: self.eval(f"bool({expression})"), timeout):
+        if not poll(lambda: self.eval(f"bool({expression})"), timeout):
             raise TimeoutError("\n".join([f"Still false: {expression}", *self._errors]))
 
     def clear(self) -> None:
@@ -304,7 +321,7 @@ def _serve(home: Path, folder: Path) -> Iterator[str]:
         ) as server,
     ):
         try:
-            _poll(lambda: _address(home) or server.poll() is not None, _SLOW)
+            poll(lambda: _address(home) or server.poll() is not None, _SLOW)
             address = _address(home)
             if address is None:
                 raise RuntimeError(f"JupyterLab did not start:\n{log_path.read_text('utf-8')}")
@@ -312,7 +329,7 @@ def _serve(home: Path, folder: Path) -> Iterator[str]:
         finally:
             server.terminate()
             with suppress(subprocess.TimeoutExpired):
-                server.wait(_PATIENCE)
+                server.wait(PATIENCE)
             server.kill()
 
 
@@ -331,7 +348,7 @@ def _address(home: Path) -> str | None:
     return None
 
 
-def _poll(condition: Callable[[], object], timeout: float) -> bool:
+def poll(condition: Callable[[], object], timeout: float) -> bool:
     """Say whether `condition` became true within `timeout` seconds."""
     deadline = time.monotonic() + timeout
     while not condition():
