@@ -121,7 +121,7 @@ def thinned(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return which points of a path to draw, given their shares of the two axes.
 
     Dropped are undefined points, those within half a pixel of the last, and those in the middle
-    of a level or upright run.
+    of a level or upright run that does not turn back.
     """
     index = np.flatnonzero(~np.isnan(x + y))
     if len(index) < 3:
@@ -129,5 +129,6 @@ def thinned(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     cells = np.round(np.array([x[index], y[index]]) * _RESOLUTION)
     moved = np.r_[True, np.diff(cells).any(axis=0)[:-1], True]
     index, cells = index[moved], cells[:, moved]
-    still = np.diff(cells) == 0
-    return index[np.r_[True, ~(still[:, :-1] & still[:, 1:]).any(axis=0), True]]
+    heading = np.sign(np.diff(cells))
+    onward = (heading[:, :-1] == heading[:, 1:]).all(axis=0) & ~heading[:, 1:].all(axis=0)
+    return index[np.r_[True, ~onward, True]]

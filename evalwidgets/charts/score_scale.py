@@ -20,28 +20,43 @@ _LARGEST = 1e300  # Leaves room to subtract and to pad without overflow.
 
 
 def score_scale(scores: Scores) -> Scale:
-    """Return an even scale, or an inverse hyperbolic sine where heavy tails would crush that."""
+    """Return an even scale, or an inverse hyperbolic sine where that would crush the scores."""
     low, high = (0.0, 1.0) if scores.are_probabilities else _finite_extent(scores)
     shares = np.array([0.1, 0.9])
     bulk = [scores.sign * side.keys_reaching(shares * side.total) for side in scores.sides]
-    ends = np.clip(np.concatenate(bulk).astype(np.float64), low, high)
+    ends = np.clip(np.sort(np.array(bulk, np.float64)), low, high)
     origin = _origin(low, high)
-    scale = _fitted(low - origin, high - origin, ends - origin)
+    low, high, ends = low - origin, high - origin, ends - origin
+    options = _for_tails(low, high, ends)
+    if not options and not scores.are_probabilities:
+        options = _for_narrow_class(low, high, ends)
+    if options:
+        scale = max(options, key=lambda s: np.ptp(s.share(s.place(ends))))
+        scale = replace(scale, ticks=_spread_ticks(scale))
+    else:
+        scale = Scale(low, high, round_ticks(low, high), padding=0)
     return _with_ends(_shifted(scale, origin), *scores.extent)
 
 
-def _fitted(low: float, high: float, bulk: np.ndarray) -> Scale:
-    """Return a scale that gives room to the values in `bulk`."""
+def _for_tails(low: float, high: float, bulk: np.ndarray) -> list[Scale]:
+    """Return scales that widen `bulk`, each class's first and last decile, if tails crush it."""
     first, last = float(bulk.min()), float(bulk.max())
     if not 0 < last - first < _ENOUGH * (high - low):
-        return Scale(low, high, round_ticks(low, high), padding=0)
+        return []
     options = [_stretched(low, high, (first + last) / 2, (last - first) / 2)]
     if low >= 0:  # Spread like a logarithm, yet with a place for 0.
         options.append(_stretched(low, high, 0.0, float(bulk[bulk > 0].min())))
     if high == 1:  # The same for probabilities bunched below 1.
         options.append(_stretched(low, high, 1.0, 1 - float(bulk[bulk < 1].max())))
-    scale = max(options, key=lambda s: s.share(s.place(last)) - s.share(s.place(first)))
-    return replace(scale, ticks=_spread_ticks(scale))
+    return options
+
+
+def _for_narrow_class(low: float, high: float, bulk: np.ndarray) -> list[Scale]:
+    """Return a scale that widens one class if the other's spread crushes it, as matchers' do."""
+    widths = bulk[:, 1] - bulk[:, 0]
+    if not 0 < 3 * widths.min() < _ENOUGH * (high - low) < widths.max():
+        return []
+    return [_stretched(low, high, float(bulk[widths.argmin()].mean()), float(widths.min()))]
 
 
 def _origin(low: float, high: float) -> float:

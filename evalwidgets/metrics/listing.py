@@ -33,15 +33,18 @@ class RankedRows:
     """Each class's rows in order of score, so that a cell at any threshold is a slice."""
 
     def __init__(self, rows: Rows, sign: int) -> None:
-        self._sign = sign
+        self._sign, self._is_weighted = sign, rows.weight is not None
         self._ranked = cache(lambda positive: _ranked(rows, positive, sign))
 
     def listing(self, cell: str, point: OperatingPoint) -> Listing:
         """Return the rows of "tp", "fp", "fn" or "tn". Rows of zero weight are in none."""
         rows, scores = self._ranked(cell in ("tp", "fn"))
-        accepts = np.greater_equal if self._sign > 0 else np.less_equal
-        with np.errstate(over="ignore"):
-            cut = bisect_left(scores, True, key=lambda score: accepts(score, point.threshold))
+        if self._is_weighted:
+            accepts = np.greater_equal if self._sign > 0 else np.less_equal
+            with np.errstate(over="ignore"):
+                cut = bisect_left(scores, True, key=lambda score: accepts(score, point.threshold))
+        else:  # The counts hold even where joining two classes' scores widened one's float type.
+            cut = int(point.fn if cell in ("tp", "fn") else point.tn)
         if cell in ("tp", "fp"):
             return Listing(rows[cut:][::-1], scores[cut:][::-1], len(rows) - cut)
         return Listing(rows[:cut], scores[:cut], cut)

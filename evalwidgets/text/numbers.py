@@ -27,8 +27,10 @@ def percent(share: float) -> str:
     >>> percent(0.0656), percent(1), percent(0.0001), percent(0.9999)
     ('6.6%', '100%', '0.01%', '99.99%')
     """
+    if 0 < share < 1e-8:
+        return f"{number(100 * share, 2)}%"
     decimals = 1
-    while 0 < share < 1 and decimals < 12 and not 0 < round(100 * share, decimals) < 100:
+    while 0 < share < 1 and decimals < 15 and not 0 < round(100 * share, decimals) < 100:
         decimals += 1
     decimals += 0 < share < 0.01
     return f"{100 * share:.{decimals}f}".rstrip("0").removesuffix(".") + "%"
@@ -60,7 +62,9 @@ def exact(value: float) -> str:
 def shortest(value: float, serves: Callable[[float], bool]) -> str:
     """Return `value` to the fewest digits, from three up, that still `serves`.
 
-    >>> shortest(0.734412, lambda rounded: 0.7341 < rounded <= 0.734412)
+    A value of up to six digits may have been typed, and so stays as it is.
+
+    >>> shortest(0.73441287, lambda rounded: 0.7341 < rounded <= 0.73441287)
     '0.7344'
     """
     if not math.isfinite(value) or len(Decimal(exact(value)).normalize().as_tuple().digits) <= 6:

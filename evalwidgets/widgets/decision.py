@@ -149,5 +149,11 @@ class Decision(Exhibit):
 
     @observe("model", *_ASSUMPTIONS)
     def _basis_changed(self, _: Any) -> None:
-        if not self._steering:
-            self._resume()
+        if self._steering:
+            return
+        # Under `hold_trait_notifications`, a new threshold or goal may still await its observer.
+        if self.threshold != self.point.threshold:
+            self._choices[self.model] = Choice(self.threshold, None)
+        elif self.goal != (self._outcome and str(self._outcome.goal)):
+            self._choices[self.model] = Choice(self.threshold, self.goal)
+        self._resume()
