@@ -36,10 +36,7 @@ class LiveChart:
             side: parts.make(bqplot.LinearScale, allow_padding=False, **_scale_traits(axis))
             for side, axis in axes.items()
         }
-        self._axes = {
-            side: parts.make(bqplot.Axis, scale=self._scales[side], **_axis_traits(side, chart))
-            for side in axes
-        }
+        self._axes = {side: self._make_axis(side) for side in axes}
         self._floor, self._handle = self._gesture_marks(chart)
         self._marks = [self._make(mark) for mark in chart.marks]
         self._size = parts.make(ipywidgets.Layout, **_size_traits(chart.frame))
@@ -71,7 +68,10 @@ class LiveChart:
         if (chart.x, chart.y, chart.frame) != (before.x, before.y, before.frame):
             for side, axis in (("x", chart.x), ("y", chart.y)):
                 _update(self._scales[side], _scale_traits(axis))
-                _update(self._axes[side], _axis_traits(side, chart))
+                if axis.ticks == getattr(before, side).ticks:
+                    _update(self._axes[side], _axis_traits(side, chart))
+                else:
+                    self._replace_axis(side)
             for floor in self._floor:
                 _update(floor, _span(chart))
             _update(self._size, _size_traits(chart.frame))
@@ -103,6 +103,16 @@ class LiveChart:
         across /= frame.width - frame.left - frame.right
         down /= frame.height - frame.top - frame.bottom
         return x.start + across * (x.stop - x.start), y.stop + down * (y.start - y.stop)
+
+    def _make_axis(self, side: str) -> bqplot.Axis:
+        traits = _axis_traits(side, self.chart)
+        return self.parts.make(bqplot.Axis, scale=self._scales[side], **traits)
+
+    def _replace_axis(self, side: str) -> None:
+        """In bqplot 0.13, a transition that is still waiting paints old tick labels over new."""
+        old, self._axes[side] = self._axes[side], self._make_axis(side)
+        self.figure.axes = list(self._axes.values())
+        self.parts.discard(old)
 
     def _make(self, mark: Mark) -> Any:
         return self.parts.make(KINDS[type(mark)], scales=self._scales, **self._traits(mark))

@@ -118,3 +118,11 @@ def test_the_pointer_finds_its_cell_after_new_sizes_of_data_and_window(lab, show
     w.wait_for_paint()
     lab.page.mouse.move(*w.cell("cat", "dog"))
     expect(sentence(w)).to_contain_text(CAT_AS_DOG)
+
+
+def test_the_names_are_right_after_changes_in_quick_succession(lab, show):
+    w = show(THOUSAND)
+    lab.run("for size in (30, 20, 10):\n  for top in (5, 50, 500): w.window = (top, top, size)")
+    w.wait_for_paint()
+    for axis in "xy":
+        eventually(lambda a=axis: list(w.ticks("matrix", a)), [f"c{i}" for i in range(500, 510)])
