@@ -101,7 +101,7 @@ def _finite_extent(scores: Scores) -> tuple[float, float]:
 
 
 def _stretched(low: float, high: float, centre: float, unit: float) -> Scale:
-    unit = max(unit, (high - low) * 1e-250)
+    unit = max(unit, (high - low) * 1e-250, 1e-307)
     return Scale(
         low,
         high,

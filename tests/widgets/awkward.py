@@ -33,6 +33,7 @@ AWKWARD = {
     "near 0 and 1": _case(_y, _sigmoid(14 * (_z - 1))),
     "offset": _case(_y, 1.7e12 + _z),
     "tiny": _case(_y, 1e-30 * _z),
+    "subnormal": _case(_y, 5e-324 * (_z > 1)),
     "vast": _case([0, 0, 1, 1], [-1.7e308, 0, 1, 1.7e308]),
     "integers": _case(_y, np.round(40 * _z).astype(int)),
     "long integers": _case(_y, 2**60 + np.round(4000 * _z).astype(np.int64)),

@@ -67,7 +67,9 @@ def test_markers_ride_on_their_curves(name):
     widget.close()
 
 
-@pytest.mark.parametrize("name", [n for n in AWKWARD if n not in ("vast", "long integers")])
+@pytest.mark.parametrize(
+    "name", [n for n in AWKWARD if n not in ("vast", "long integers", "subnormal")]
+)
 def test_each_colour_of_the_histogram_holds_its_cell(name):
     y, s, weight = plain_arrays(name)
     widget = ROCWidget(**AWKWARD[name], views=[])
