@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _SMALLEST, _PADDING = 7.5, 14
 _TABLE_TEXT = 11.5
 
+# How much wider bold text is.
+_BOLD = 1.14
+
 
 @dataclass
 class Sketch:
@@ -29,10 +32,7 @@ class Sketch:
 
     def paragraph(self, text: str, size: float, color: str = INK, *, bold: bool = False) -> None:
         """Add wrapped text beneath what is there."""
-        if not text:
-            return
-        letter = extent(text, size * (1.14 if bold else 1.02)) / width(text)
-        for line in wrapped(text, max(8, int(self.width / letter))):
+        for line in wrapped(text, self.width, size * (_BOLD if bold else 1)):
             style = {"size": size, "color": color, "bold": bold}
             self.texts.append((0, self.height + 0.9 * size, line, "left", style))
             self.height += 1.5 * size
@@ -48,7 +48,7 @@ class Sketch:
         for text, line_size in lines:
             is_main = line_size == size
             bold = is_main and size > 14
-            across = extent(text, 1.12 if bold else 1)
+            across = extent(text, _BOLD if bold else 1)
             fitted = min(line_size, max(_SMALLEST, (room - _PADDING) / across))
             style = {"size": fitted, "color": INK if is_main else MUTED, "bold": bold}
             # A number is never cut short, even where it overflows.
@@ -104,9 +104,10 @@ def _tallest(cells: tuple[Cell, ...], size: float) -> float:
 
 
 def _readout(drawn: Sketch, readout: Readout) -> None:
-    least = (
-        170 if any(cell.fractions for cell in readout.cells) else 74 if drawn.width < 420 else 104
-    )
+    least = 74.0 if drawn.width < 420 else 104.0
+    if explained := [cell for cell in readout.cells if cell.fractions]:
+        longest = max(extent(text, _SMALLEST) for c in explained for text, _ in _lines(c, 10))
+        least = max(170, longest + _PADDING + 4)
     columns = min(len(readout.cells), max(1, int(drawn.width // least)))
     room, size = drawn.width / columns, 14.5 if least < 100 else 17
     for start in range(0, len(readout.cells), columns):

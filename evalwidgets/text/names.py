@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from unicodedata import east_asian_width
 
 # Widths in DejaVu Sans, as shares of the font's size. Browsers' fonts are narrower.
@@ -11,7 +12,7 @@ _ADVANCES = {
         "ABCDGHKNOQRUVXZ&": 0.76,
         "frt()[]/-": 0.4,
         "ijlIJ.,:;'|! ": 0.31,
-        "MWmw%@…—": 0.98,
+        "MWmw%@…—": 1.0,
         "#+<=>^~": 0.84,
     }.items()
     for letter in letters
@@ -74,12 +75,13 @@ def _shared_start(names: Sequence[str]) -> int:
     )
 
 
-def wrapped(text: str, room: int) -> list[str]:
-    """Break `text` into lines, at spaces where it has any."""
-    lines = []
-    while width(text) > room:
-        line = clipped(text, room + 1).removesuffix("…")
-        line = line.rpartition(" ")[0] if " " in line[len(line) // 2 :] else line
-        lines.append(line)
-        text = " ".join(text.split())[len(line) :].lstrip()
+def wrapped(text: str, room: float, size: float) -> list[str]:
+    """Break `text` into lines of `room` pixels in a font of `size`, at spaces where it has any."""
+    lines, text = [], " ".join(text.split())
+    while extent(text, size) > room:
+        ends = accumulate(extent(letter, size) for letter in text)
+        fit = max(1, next((at for at, end in enumerate(ends) if end > room), len(text)))
+        cut = space if (space := text.rfind(" ", fit // 2, fit + 1)) > 0 else fit
+        lines.append(text[:cut])
+        text = text[cut:].lstrip()
     return [*lines, text] if text else lines
