@@ -1,7 +1,8 @@
 """Lists, arrays, series, tensors and column names, turned into checked NumPy arrays."""
 
-import sys
+import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,12 @@ _LEAST_TOTAL, _MOST_TOTAL = 1e-60, 1e60
 
 def comes_from(value: Any, package: str) -> bool:
     """Tell whether `value` is one of `package`'s objects, without importing the package."""
-    return package in sys.modules and any(
-        kind.__module__.partition(".")[0] == package for kind in type(value).__mro__
-    )
+    return package in _packages_of(value.__class__)
+
+
+@lru_cache(maxsize=256)
+def _packages_of(kind: type) -> frozenset[str]:
+    return frozenset(base.__module__.partition(".")[0] for base in kind.__mro__)
 
 
 def column_names(value: Any) -> list[Any] | None:
@@ -116,6 +120,8 @@ def _refuse_shuffled_index(first_name: str, first: Any, name: str, index: Any) -
 
 def as_array(value: Any, name: str) -> np.ndarray:
     """Return `value` as an array, which may share its memory. A single column becomes a vector."""
+    if type(value) is np.ndarray and value.ndim == 1:
+        return value
     if value is None:
         raise InputError(f"{name} is None. Pass a list, array or series with one entry a row.")
     if isinstance(value, np.ma.MaskedArray):
@@ -151,7 +157,7 @@ def as_numbers(value: Any, name: str, *, ndim: tuple[int, ...] = (1,)) -> np.nda
         array = _numbers_from_objects(array, name)
     if array.dtype.kind not in "biuf":
         raise InputError(f"{name} must hold numbers, got {array.dtype}. Convert it to float first.")
-    if array.dtype.kind == "f" and array.size and np.isnan(array.min()):
+    if array.dtype.kind == "f" and array.size and math.isnan(array.min()):
         refuse_rows(
             np.isnan(array), name, "missing (NaN) value", "Drop those rows or fill them in."
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..parallel import each
 from .arrays import aligned, as_amounts, as_array, as_weights, axis_names, column_names, comes_from
 from .columns import as_score_columns, as_score_labels, column_classes
 from .errors import InputError, listing
@@ -63,7 +64,8 @@ def predictions(
     y_true, y_pred, sample_weight = aligned(
         data, y_true=y_true, y_pred=y_pred, sample_weight=sample_weight
     )
-    truth, predicted = encode(y_true, "y_true"), encode(y_pred, "y_pred")
+    sides = [(y_true, "y_true"), (y_pred, "y_pred")]
+    truth, predicted = each(lambda side: encode(*side), sides, len(y_true))
     return paired(truth, predicted, labels, as_weights(sample_weight))
 
 

@@ -95,6 +95,8 @@ def _refuse_missing(missing: np.ndarray, name: str) -> None:
 
 def _encode_series(value: Any, name: str, limit: _Limit) -> Labels | None:
     """Encode categorical and text series with their own library, making no Python strings."""
+    if not (comes_from(value, "pandas") or comes_from(value, "polars")):
+        return None
     kind = str(getattr(getattr(value, "dtype", None), "name", ""))
     if comes_from(value, "pandas") and kind.startswith("dictionary") and "ordered=1" in kind:
         value, kind = value.array.__arrow_array__().to_pandas(), "category"
@@ -133,6 +135,8 @@ def _encode_array(value: Any, name: str, limit: _Limit) -> Labels:
         array = _whole_numbers(array, name)
     if array.dtype.kind in "iu":
         return _encode_integers(array, limit)
+    if array.dtype.kind == "U" and array.dtype.itemsize and len(array) > _HEAD:
+        return _encode_text(array, name, limit) or _factorize(array, name, limit)
     return _factorize(array, name, limit)
 
 
@@ -167,6 +171,23 @@ def _encode_integers(array: np.ndarray, limit: _Limit) -> Labels:
     return Labels(table.take(array), tuple(low + at for at in np.flatnonzero(present).tolist()))
 
 
+def _encode_text(array: np.ndarray, name: str, limit: _Limit) -> Labels | None:
+    """Encode NumPy's own strings by a hash, making no Python strings. None if two collide."""
+    import pandas as pd
+
+    letters = array[:, None].view(np.uint32)
+    factors = np.random.default_rng(0).integers(2**64, size=letters.shape[1], dtype=np.uint64)
+    codes, hashes = pd.factorize(np.einsum("ij,j", letters, factors))
+    limit(len(hashes))
+    example = np.empty(len(hashes), np.intp)
+    example[codes] = np.arange(len(codes))
+    known = letters[example]
+    for part in (slice(start, start + 4096) for start in range(0, len(codes), 4096)):
+        if not np.array_equal(known.take(codes[part], axis=0), letters[part]):
+            return None
+    return _sorted(Labels(codes, tuple(array[example].tolist())), name)
+
+
 def _factorize(values: Any, name: str, limit: _Limit) -> Labels:
     import pandas as pd
 
@@ -181,6 +202,10 @@ def _factorize(values: Any, name: str, limit: _Limit) -> Labels:
     if any(isinstance(label, float) for label in labels.classes):
         refuse_mixed_types({name: labels.classes})
         _whole_numbers(np.array(labels.classes, dtype=np.float64).take(codes), name)
+    return _sorted(labels, name)
+
+
+def _sorted(labels: Labels, name: str) -> Labels:
     classes = in_order({name: labels.classes})
     return Labels(labels.codes_in(classes), classes)
 

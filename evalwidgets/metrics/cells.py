@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from .parallel import each
+from ..parallel import each
 
 # Rows counted at a time, so that their cell numbers stay in the cache.
-_BLOCK = 262_144
+_BLOCK = 131_072
 
 
 def _sums(bins: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:
@@ -38,6 +38,10 @@ class Cells:
             return cell
 
         def dense(part: slice) -> np.ndarray:
+            if size == 2 and weights is None:  # `bincount` is slow where most rows share a bin.
+                true, called = rows[part] != 0, columns[part] != 0
+                both, ones, calls = map(np.count_nonzero, (true & called, true, called))
+                return np.array([len(true) - ones - calls + both, calls - both, ones - both, both])
             return _sums(numbers(part), None if weights is None else weights[part], size * size)
 
         if size * size > max(4 * len(rows), 2**16):

@@ -9,8 +9,8 @@ from ..inputs.classes import ClassRows, class_rows
 from ..inputs.errors import InputError
 from ..inputs.options import as_choice, as_direction
 from ..inputs.rows import Rows
+from ..parallel import each
 from .matrix import AVERAGES, Mean
-from .parallel import each
 from .scores import Scores
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..inputs.rows import Rows
 from .point import OperatingPoint
-from .side import key_type, sorted_with_order
+from .side import key_type
+from .sorting import sorted_with_order
 
 CELLS = ("tn", "fp", "fn", "tp")
 

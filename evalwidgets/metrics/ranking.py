@@ -3,19 +3,23 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..inputs.options import as_number
-from .parallel import each
+from ..parallel import each
 from .point import OperatingPoint, Sweep
-from .side import Side
+from .side import BLOCK, Side
+from .sorting import tie_edges
 
 Result = TypeVar("Result")
 
 # Points taken from each class for drawing, at each of three spacings.
 _OUTLINE_POINTS = 1200
+
+_NONE = np.array([math.inf]), np.array([0]), np.array([0])
 
 
 class Ranking:
@@ -93,17 +97,55 @@ class Ranking:
         rejected = [side.keys[cut - 1] for side in self.sides if (cut := side.cut(limit))]
         return self._threshold(max(rejected)) if rejected else threshold
 
-    def sweep(self) -> Sweep:
-        """Return every distinct operating point, from an infinite threshold that accepts none."""
-        keys = np.concatenate([self.positive.keys, self.negative.keys])
+    def sweep(self, *, drop_intermediate: bool = False) -> Sweep:
+        """Return every distinct operating point, from an infinite threshold that accepts none.
+
+        `drop_intermediate` leaves out points in the middle of an evenly spaced straight run.
+        """
+        sides = self.positive, self.negative
+        rows = len(sides[0].keys) + len(sides[1].keys)
+        cuts = (
+            [*np.unique(np.concatenate([s.keys[::BLOCK] for s in sides]))[1:]]
+            if rows > BLOCK
+            else []
+        )
+
+        def on_block(bounds: tuple[Any, Any]) -> tuple[np.ndarray, ...]:
+            low, high = bounds
+            if low is not None:  # From one key lower, which the block's first bend depends on.
+                low = max(s.keys[at - 1] for s in sides if (at := s.keys.searchsorted(low)))
+            keys, tp, fp = self._points_between(low, high)
+            keep = np.ones(len(keys), bool)
+            if drop_intermediate:
+                rise, run = tp[:-1] - tp[1:], fp[:-1] - fp[1:]
+                np.logical_or(rise[1:] != rise[:-1], run[1:] != run[:-1], out=keep[1:])
+            keep[0] = low is None
+            keep[-1] |= high is None
+            (kept,) = keep.nonzero()
+            return keys.take(kept), tp.take(kept), fp.take(kept)
+
+        return self._from_none(*each(on_block, list(pairwise([None, *cuts, None])), rows))
+
+    def _points_between(self, low: Any, high: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the distinct keys from `low` to below `high`, and TP and FP at each and at `high`.
+
+        None stands for either end.
+        """
+        (positives, tp), (negatives, fp) = (
+            side.distinct(
+                0 if low is None else int(side.keys.searchsorted(low)),
+                len(side.keys) if high is None else int(side.keys.searchsorted(high)),
+            )
+            for side in (self.positive, self.negative)
+        )
+        keys = np.concatenate([positives, negatives])
         order = keys.argsort(kind="stable")  # One pass: it merges the two sorted runs.
-        keys = keys.take(order)
-        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
-        is_positive = order < len(self.positive.keys)
-        positives_below: np.ndarray = (np.cumsum(is_positive) - is_positive).take(starts)
-        tp = self.positive.weight_from(positives_below)
-        fp = self.negative.weight_from(starts - positives_below)
-        return self._from_none(keys.take(starts), tp, fp)
+        keys, below = keys.take(order), np.arange(len(keys) + 1)
+        positives_below = np.zeros(len(below), np.intp)
+        (order < len(positives)).cumsum(out=positives_below[1:])
+        if (edges := tie_edges(keys)) is not None:
+            keys, below, positives_below = keys.take(edges[:-1]), edges, positives_below.take(edges)
+        return keys, tp.take(positives_below), fp.take(below - positives_below)
 
     def outline(self, max_fpr: float = 1.0) -> Sweep:
         """Return a few thousand exact points of `sweep()`, enough to draw it on any axes.
@@ -122,7 +164,7 @@ class Ranking:
             samples += [side.keys_reaching(shares * side.total), side.keys[:2], side.keys[-2:]]
         keys = np.unique(np.concatenate(samples))
         tp, fp = (s.weight_from(s.positions(keys)) for s in (self.positive, self.negative))
-        return self._from_none(keys, tp, fp)
+        return self._from_none((keys, tp, fp))
 
     def over_steps(self, work: Callable[[Sweep, np.ndarray], Result]) -> list[Result]:
         """Apply `work` to blocks of the points where TP rises, the strictest block first.
@@ -173,6 +215,7 @@ class Ranking:
         tp, fp = tp[::-1], fp[::-1]
         return Sweep(thresholds, tp, fp, self.n_positive - tp, self.n_negative - fp)
 
-    def _from_none(self, keys: np.ndarray, tp: np.ndarray, fp: np.ndarray) -> Sweep:
-        keys = np.append(keys.astype(np.float64, copy=False), math.inf)
-        return self._descending(keys, np.append(tp, 0), np.append(fp, 0))
+    def _from_none(self, *blocks: tuple[np.ndarray, ...]) -> Sweep:
+        """Join ascending blocks of (keys, TP, FP), and add the point that accepts none."""
+        keys, tp, fp = (np.concatenate(parts) for parts in zip(*blocks, _NONE, strict=True))
+        return self._descending(keys.astype(np.float64, copy=False), tp, fp)

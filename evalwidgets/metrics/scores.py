@@ -1,6 +1,7 @@
 """`Scores`: everything that can be asked of a two-class scorer."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +11,14 @@ from ..inputs.chunks import is_chunked
 from ..inputs.options import as_amount, as_direction, as_open_rate
 from ..inputs.rows import Rows, binary_rows, two_samples
 from ..inputs.survey import chunked_binary_rows, chunked_samples
+from ..parallel import each
 from .intervals.delong import auc_interval
-from .parallel import each
 from .point import OperatingPoint, ratio
 from .search import Search
 from .side import Side, key_type
 
 # Rows split at a time: `compress` holds an index of eight bytes for each row that it keeps.
-_SPLIT_BLOCK = 131_072
+_SPLIT_BLOCK = 65_536
 
 
 class Scores(Search):
@@ -70,11 +71,7 @@ class Scores(Search):
         self.direction = as_direction(direction)
         samples = two_samples(data, positive=positive, negative=negative)
         kind = key_type(*(sample for sample in samples if len(sample)))
-        self.positive, self.negative = each(
-            lambda sample: Side.sort(sample.copy(), None, kind, self.sign),
-            samples,
-            sum(map(len, samples)),
-        )
+        self._sort(lambda at: (samples[at].copy(), None), kind, sum(map(len, samples)))
 
     @classmethod
     def from_predictions(
@@ -142,15 +139,24 @@ class Scores(Search):
         """Sort rows that `inputs` has checked."""
         scores = cls.__new__(cls)
         scores.direction, scores.failed = as_direction(direction), failed
-        kind = key_type(rows.score)
 
-        def side(mask: np.ndarray) -> Side:
-            weights = None if rows.weight is None else _picked(rows.weight, mask)
-            return Side.sort(_picked(rows.score, mask), weights, kind, scores.sign)
+        def side(at: int) -> tuple[np.ndarray, np.ndarray | None]:
+            mask = ~rows.is_positive if at else rows.is_positive
+            return _picked(rows.score, mask), None if rows.weight is None else _picked(
+                rows.weight, mask
+            )
 
-        masks = [rows.is_positive, ~rows.is_positive]
-        scores.positive, scores.negative = each(side, masks, len(rows.score))
+        scores._sort(side, key_type(rows.score), len(rows.score))
         return scores
+
+    def _sort(self, side: Callable[[int], tuple[Any, Any]], kind: np.dtype[Any], rows: int) -> None:
+        """Sort new arrays of scores and weights: `side(0)` the positive, `side(1)` the negative."""
+
+        def sort(at: int) -> Side:
+            scores, weights = side(at)
+            return Side.sort(scores, weights, kind, self.sign, alone=len(scores) > 0.8 * rows)
+
+        self.positive, self.negative = each(sort, [0, 1], rows)
 
     def __repr__(self) -> str:
         return (
@@ -219,10 +225,7 @@ class Scores(Search):
         The curve starts at (0, 0), with an infinite threshold. `drop_intermediate` leaves out
         points in the middle of an evenly spaced straight run.
         """
-        sweep = self.sweep()
-        if drop_intermediate and len(sweep) > 3:
-            bends = (np.diff(sweep.fp[1:], 2) != 0) | (np.diff(sweep.tp[1:], 2) != 0)
-            sweep = sweep.take(np.flatnonzero(np.r_[True, True, bends, True]))
+        sweep = self.sweep(drop_intermediate=drop_intermediate)
         return sweep.fpr, sweep.tpr, sweep.threshold
 
     def auc_interval(self, level: float = 0.95) -> tuple[float, float]:
@@ -246,7 +249,7 @@ def _picked(values: np.ndarray, mask: np.ndarray) -> np.ndarray:
         return values.compress(mask)
     picked, filled = np.empty(np.count_nonzero(mask), values.dtype), 0
     for start in range(0, len(values), _SPLIT_BLOCK):
-        part = values[start : start + _SPLIT_BLOCK].compress(mask[start : start + _SPLIT_BLOCK])
-        picked[filled : filled + len(part)] = part
-        filled += len(part)
+        (kept,) = mask[start : start + _SPLIT_BLOCK].nonzero()
+        into = picked[filled : (filled := filled + len(kept))]
+        values[start : start + _SPLIT_BLOCK].take(kept, out=into, mode="clip")
     return picked

@@ -63,7 +63,8 @@ class Search(Ranking):
         fpr = as_rate(fpr, "fpr")
         self._require("FPR", negatives=True)
         keys, most = self.positive.keys, fpr + self._slack(fpr)
-        at = bisect_left(keys, True, key=lambda key: self._at_key(key).fpr <= most)
+        accepted, total = self.negative.accepted, self.n_negative
+        at = bisect_left(keys, True, key=lambda key: accepted(float(key)) / total <= most)
         point = self._at_key(keys[at]) if at < len(keys) else self.strictest()
         if point.fpr > most:
             raise _unreachable(f"FPR at most {fpr:g}", "FPR", point.fpr, point)
@@ -175,11 +176,15 @@ class Search(Ranking):
         """Return the strictest key at which FPR has reached FNR."""
 
         def not_reached(key: Any) -> bool:
-            return (
-                self._imbalance(self.positive.at_or_above(key), self.negative.at_or_above(key)) < 0
-            )
+            tp, fp = self.positive.at_or_above(key), self.negative.at_or_above(key)
+            return self._imbalance(tp, fp) < 0
 
-        ends = [(s.keys, bisect_left(s.keys, True, key=not_reached)) for s in self.sides]
+        few, many = sorted((self.positive.keys, self.negative.keys), key=len)
+        end = bisect_left(few, True, key=not_reached)
+        # Of the larger class, only the keys between two neighbours of the smaller are left to try.
+        low = many.searchsorted(few[end - 1]) if end else 0
+        high = many.searchsorted(few[end]) if end < len(few) else len(many)
+        ends = (few, end), (many, bisect_left(many, True, low, high, key=not_reached))
         return max(keys[end - 1] for keys, end in ends if end)
 
     def _require(self, what: str, *, positives: bool = False, negatives: bool = False) -> None:

@@ -1,6 +1,5 @@
 """One class's scores, sorted once so that every count is a binary search."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..inputs.arrays import EXACT_INTEGERS
+from .sorting import ranks, sort_in_place, sorted_with_order, tie_edges
 
 # Rows in a block: its temporaries stay in the cache, and memory stays flat.
-_BLOCK = 32_768
+BLOCK = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,18 @@ class Side:
 
     @classmethod
     def sort(
-        cls, scores: np.ndarray, weights: np.ndarray | None, key_type: np.dtype[Any], sign: int
+        cls,
+        scores: np.ndarray,
+        weights: np.ndarray | None,
+        key_type: np.dtype[Any],
+        sign: int,
+        *,
+        alone: bool = False,
     ) -> "Side":
-        """Sort `scores`, which the caller gives up, dropping rows of zero weight."""
+        """Sort `scores`, which the caller gives up, dropping rows of zero weight.
+
+        `alone` says that no other large sort runs beside this one.
+        """
         precision = scores.dtype.type if scores.dtype.kind == "f" else np.float64
         if not len(scores):  # An empty list is float64, which may be wider than the keys.
             precision = np.float32
@@ -37,17 +46,18 @@ class Side:
         if sign < 0:
             np.negative(keys, out=keys)
         if weights is None:
-            keys.sort()
+            sort_in_place(keys, alone=alone)
             return cls(keys, None, precision)
         if not weights.all():
             keys, weights = keys[weights > 0], weights[weights > 0]
         keys, order = sorted_with_order(keys)
         tail = np.zeros(len(keys) + 1, weights.dtype)
+        weights.take(order, out=tail[:-1], mode="clip")
         # Summed from the strict end, where small counts need their digits.
-        np.cumsum(weights.take(order)[::-1], out=tail[-2::-1])
+        np.cumsum(tail[::-1], out=tail[::-1])
         return cls(keys, tail, precision)
 
-    @property
+    @cached_property
     def total(self) -> Any:
         """The number of rows, or their weight."""
         return self.weight_from(0)
@@ -113,19 +123,13 @@ class Side:
 
     def positions(self, keys: np.ndarray) -> np.ndarray:
         """Return how many of this side's keys lie below each of the ascending `keys`."""
-        if not len(keys):
-            return np.zeros(0, np.intp)
-        # Searching only the stretch that the keys span keeps the search in the cache.
-        start, stop = self.keys.searchsorted(keys[0]), self.keys.searchsorted(keys[-1])
-        found = self.keys[start:stop].searchsorted(keys)
-        found += start
-        return found
+        return ranks(keys, self.keys)
 
     def below_and_half_tied(self, keys: np.ndarray) -> np.ndarray:
         """Return the weight below each of the ascending `keys`, plus half the weight tied."""
         first = self.positions(keys)
         below = np.subtract(self.total, self.weight_from(first), dtype=np.float64)
-        tied = np.flatnonzero(self.keys.take(first, mode="clip") == keys)
+        (tied,) = (self.keys.take(first, mode="clip") == keys).nonzero()
         if len(tied):
             past = self.keys.searchsorted(keys[tied], "right")
             below[tied] += (self.weight_from(first[tied]) - self.weight_from(past)) / 2
@@ -134,19 +138,16 @@ class Side:
     def blocks(self) -> list[tuple[int, int]]:
         """Return (start, stop) of stretches that cover the keys and split no tie."""
         size = len(self.keys)
-        if size <= _BLOCK:
+        if size <= BLOCK:
             return [(0, size)] if size else []
-        starts = list(dict.fromkeys(self.keys.searchsorted(self.keys[::_BLOCK]).tolist()))
+        starts = list(dict.fromkeys(self.keys.searchsorted(self.keys[::BLOCK]).tolist()))
         return list(zip(starts, [*starts[1:], size], strict=True))
 
     def distinct(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         """Return a block's distinct keys, and the weight from each on and from `stop` on."""
         keys = self.keys[start:stop]
-        is_edge = np.ones(len(keys) + 1, dtype=bool)
-        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-        if is_edge.all():
+        if (edges := tie_edges(keys)) is None:
             return keys, self.weight_from(np.arange(start, stop + 1))
-        edges = np.flatnonzero(is_edge)
         return keys.take(edges[:-1]), self.weight_from(edges + start)
 
     def keys_reaching(self, weight: np.ndarray) -> np.ndarray:
@@ -161,36 +162,13 @@ class Side:
 
 def key_type(*samples: np.ndarray) -> np.dtype[Any]:
     """Return the narrowest float type that sorts fast and holds every score exactly."""
-    kinds: list[Any] = [np.float32]
+    kind = np.dtype(np.float32)
     for sample in samples:
         if sample.dtype.kind == "f":
-            kinds.append(sample.dtype)
+            needed = sample.dtype
         elif len(sample) and max(-int(sample.min()), int(sample.max())) > EXACT_INTEGERS:
-            kinds.append(np.longdouble)
+            needed = np.dtype(np.longdouble)
         else:
-            kinds.append(np.float64)
-    return np.result_type(*kinds)
-
-
-def sorted_with_order(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the keys sorted, and the permutation that sorts them.
-
-    `np.sort` is three to seven times faster than `np.argsort`, so each row's position rides in
-    the low bits of its key. The few keys that those bits decided are put right afterwards.
-    """
-    if len(keys) < 4096 or keys.dtype.itemsize > 8:
-        order = keys.argsort()
-        return keys.take(order), order
-    low_bits = 2 ** math.ceil(math.log2(len(keys))) - 1
-    packed = keys.astype(np.float64).view(np.int64)
-    if packed.min() < 0:
-        packed ^= (packed >> 63) & (2**63 - 1)  # Negative floats order backwards as integers.
-    packed &= ~low_bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    order = np.bitwise_and(packed, low_bits, out=packed)
-    keys = keys.take(order)
-    if (keys[1:] < keys[:-1]).any():
-        mend = keys.argsort(kind="stable")  # Linear on nearly sorted keys.
-        return keys.take(mend), order.take(mend)
-    return keys, order
+            needed = np.dtype(np.float64)
+        kind = np.promote_types(kind, needed)
+    return kind

@@ -197,3 +197,14 @@ def test_reordering_a_frames_columns_changes_nothing():
 def test_counts_are_read_only():
     with pytest.raises(ValueError, match="read-only"):
         ConfusionMatrix([[4]]).counts[0, 0] = 1
+
+
+@pytest.mark.parametrize("collide", [False, True], ids=["distinct hashes", "one hash"])
+def test_many_numpy_strings_count_as_python_strings_do(monkeypatch, collide):
+    if collide:
+        monkeypatch.setattr(np, "einsum", lambda _, letters, __: np.zeros(len(letters), int))
+    names = np.array(["", "ab", "ba", "a b", "猫", "🐕", "a" * 30])
+    true, predicted = names[np.random.default_rng(0).integers(7, size=(80_000, 2))][::2].T
+    matrix = ConfusionMatrix.from_predictions(true, predicted)
+    assert matrix.labels == sorted(names.tolist())
+    assert matrix.counts.tolist() == metrics.confusion_matrix(true, predicted).tolist()

@@ -3,6 +3,7 @@
 import math
 import pickle
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from evalwidgets import InputError, OperatingPoint, Scores, UnreachableError
-from evalwidgets.metrics.side import sorted_with_order
+from evalwidgets.metrics import ranking
+from evalwidgets.metrics.sorting import sorted_with_order
 from tests.oracle import Oracle, counts_of, first_best, same
 
 INF = math.inf
@@ -314,6 +316,28 @@ def test_roc_keeps_the_points_that_scikit_learn_keeps(rows, drop):
     truth, score = zip(*rows, (True, 4), (False, 5), strict=True)
     expected = metrics.roc_curve(truth, score, drop_intermediate=drop)
     np.testing.assert_allclose(Scores.from_predictions(truth, score).roc(drop), expected)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 25)), max_size=60), st.booleans())
+def test_roc_is_the_same_when_built_in_blocks(rows, drop):
+    truth, score = zip(*rows, (True, 4), (False, 5), strict=True)
+    expected = metrics.roc_curve(truth, score, drop_intermediate=drop)
+    with patch.object(ranking, "BLOCK", 3):
+        np.testing.assert_allclose(Scores.from_predictions(truth, score).roc(drop), expected)
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["ascending", "descending"])
+@pytest.mark.parametrize("swap", [False, True], ids=["sorted", "but for one pair"])
+@pytest.mark.parametrize("share", [0.4, 0.001])
+def test_ranked_and_lopsided_rows_give_scikit_learns_curve(step, swap, share):
+    random = np.random.default_rng(0)
+    score = np.sort(random.random(260_000))[::step].copy()
+    truth = random.random(len(score)) < 2 * share * score
+    if swap:
+        score[[7, 1001]] = score[[1001, 7]]
+    scores = Scores.from_predictions(truth, score)
+    np.testing.assert_allclose(scores.roc(), metrics.roc_curve(truth, score))
+    assert scores.auc == pytest.approx(metrics.roc_auc_score(truth, score), abs=1e-12)
 
 
 @pytest.mark.parametrize("kind", ["float32", "float64"])

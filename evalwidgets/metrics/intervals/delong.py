@@ -14,9 +14,10 @@ import numpy as np
 from ...inputs.arrays import aligned
 from ...inputs.options import as_direction, as_open_rate
 from ...inputs.rows import Rows, binary_rows
-from ..parallel import each
+from ...parallel import each
 from ..ranking import Ranking
-from ..side import Side, key_type, sorted_with_order
+from ..side import Side, key_type
+from ..sorting import sorted_with_order
 from .interval import Interval, critical_z, logit_interval
 
 
