@@ -32,7 +32,13 @@ class Numbers:
         self.setting, self.words, self.confusion = setting, setting.words, setting.confusion
 
     def at(self, moment: Moment) -> Readout:
-        """Describe the active cell's class, or the whole matrix."""
+        """Describe the active cell's class, or the whole matrix, and say what a click does."""
+        has_rows = moment.selected is not None and self.confusion.rows is not None
+        readout = self._described(moment)
+        prompt = Prompt(self.words("matrix.pinned" if has_rows else "matrix.prompt"))
+        return replace(readout, notes=(*readout.notes, prompt))
+
+    def _described(self, moment: Moment) -> Readout:
         place = moment.active
         if place is None:
             return self._overall
@@ -60,7 +66,7 @@ class Numbers:
         return self._readout(self._sentence(place), cells, note)
 
     def _readout(self, title: str, cells: tuple[Cell, ...], note: str) -> Readout:
-        return Readout("readout", title, cells, (note, Prompt(self.words("matrix.prompt"))), _WIDTH)
+        return Readout("readout", title, cells, (note,), _WIDTH)
 
     def _scored(self, label: Any) -> list[Cell]:
         scores, words = self.confusion.class_scores(label), self.words

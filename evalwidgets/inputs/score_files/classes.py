@@ -32,7 +32,14 @@ class Labels:
 
     def rows_of(self, keys: set[str]) -> np.ndarray:
         """Return which rows are of any of the classes."""
-        return np.array([self.key(name) in keys for name in self.names])[self.codes]
+        wanted = [code for code, name in enumerate(self.names) if self.key(name) in keys]
+        return np.isin(self.codes, np.array(wanted, self.codes.dtype), kind="sort")
+
+    def sizes(self) -> list[int]:
+        """Return how many rows have each name."""
+        if len(self.names) > 4:
+            return np.bincount(self.codes, minlength=len(self.names)).tolist()
+        return [int(np.count_nonzero(self.codes == code)) for code in range(len(self.names))]
 
 
 @dataclass(frozen=True)
@@ -47,8 +54,7 @@ class Classes:
 def place(labels: Labels, pos_label: Any, neg_label: Any) -> Classes:
     """Place every class. One is left out only when both options are given and neither has it."""
     counts: dict[str, int] = {}
-    per_name = np.bincount(labels.codes, minlength=len(labels.names)).tolist()
-    for name, count in zip(labels.names, per_name, strict=True):
+    for name, count in zip(labels.names, labels.sizes(), strict=True):
         if count:
             counts[labels.key(name)] = counts.get(labels.key(name), 0) + count
     if "" in counts:
