@@ -46,8 +46,12 @@ def test(arguments: list[str]) -> NoReturn:
         "ruff format": run(PYTHON, "-m", "ruff", "format", "--check"),
         "mypy": run(PYTHON, "-m", "mypy"),
         "lint-imports": run(str(SCRIPTS / "lint-imports")),
-        "pytest": run(PYTHON, "-m", "pytest", *arguments),
     }
+    if arguments:
+        checks["pytest"] = run(PYTHON, "-m", "pytest", *arguments)
+    else:  # The browser, its server and its kernel need the cores to themselves.
+        checks["pytest"] = run(PYTHON, "-m", "pytest", "--ignore=tests/browser", "-n", "2")
+        checks["browser tests"] = run(PYTHON, "-m", "pytest", "tests/browser")
     failed = [name for name, passed in checks.items() if not passed]
     sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
 
