@@ -1,9 +1,10 @@
 """Latency, first paint and traffic in a real JupyterLab. `probe.js` does the timing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from tests.browser.lab import Lab, open_lab
 
@@ -18,6 +19,7 @@ from benchmarks.data import class_scores, labels, scored
 from benchmarks.rivals import bare_marker, interact_view
 """
 
+_ROUNDS = 3
 _HANDLE = '.dot[style*="transparent"]'
 
 
@@ -29,8 +31,8 @@ class Gesture:
     watch: str = ".ew-readout"
     reach: float = 90
     press: bool = True
-    moves: int = 45
-    patience: int = 400
+    moves: int = 40
+    patience: int = 300
 
 
 ROC_DRAG = Gesture(f".ew-roc {_HANDLE}")
@@ -38,9 +40,9 @@ HOVER = Gesture(".ew-matrix image", reach=0.95, press=False)
 LESSONS = {
     "ew.ROCWidget(y, s, explain=True)": ROC_DRAG,
     "ew.Exercise(ew.ROCWidget(y, s), 'recall >= 0.9')": ROC_DRAG,
-    "ew.ROCByHand(y[:60], s[:60])": Gesture(".ew-dial-step .noUi-handle"),
-    "ew.TwoBells()": Gesture(".ew-dial-balance .noUi-handle", reach=-50),
-    "ew.VirusTest()": Gesture(".ew-dial-prevalence .noUi-handle"),
+    "ew.ROCByHand(y[:60], s[:60])": Gesture(".ew-dial-step .noUi-handle", ".ew-lesson"),
+    "ew.TwoBells()": Gesture(".ew-dial-balance .noUi-handle", ".ew-lesson", reach=-50),
+    "ew.VirusTest()": Gesture(".ew-dial-prevalence .noUi-handle", ".ew-lesson"),
 }
 
 
@@ -49,6 +51,7 @@ class Probe:
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
+        lab.resize(1280, 800)
         lab.run(_SETUP)
         lab.page.evaluate((Path(__file__).parent / "probe.js").read_text("utf-8"))
 
@@ -63,11 +66,20 @@ class Probe:
         middle = sorted(found, key=lambda run: run["ms"])[runs // 2]
         return middle | {"seconds": middle["ms"] / 1000}
 
-    def sweep(self, code: str, gesture: Gesture) -> dict[str, float]:
-        """Return the median seconds from a move to the page, and the bytes of an update."""
-        self.paint(code, gesture.grab)
-        found = self.lab.page.evaluate("options => probe.sweep(options)", vars(gesture))
-        return found | {"seconds": median(found["latencies"]) / 1000}
+    def sweeps(self, cases: Mapping[Any, tuple[str, Gesture]]) -> dict[Any, dict[str, float]]:
+        """Return each case's median seconds from a move to the page, and the bytes of an update.
+
+        The cases take turns, so that a change in the machine's speed touches them all.
+        """
+        runs: dict[Any, list[dict[str, Any]]] = {name: [] for name in cases}
+        for _ in range(_ROUNDS):
+            for name, (code, gesture) in cases.items():
+                self.paint(code, gesture.grab)
+                runs[name].append(self.lab.page.evaluate("o => probe.sweep(o)", vars(gesture)))
+        return {
+            name: found[0] | {"seconds": median(t for run in found for t in run["latencies"]) / 1e3}
+            for name, found in runs.items()
+        }
 
 
 def _in_browser(group: Callable[[Probe], Iterator[Result]]) -> Callable[[], Iterator[Result]]:
@@ -85,62 +97,52 @@ def _in_browser(group: Callable[[Probe], Iterator[Result]]) -> Callable[[], Iter
 @_in_browser
 def drags(probe: Probe) -> Iterator[Result]:
     """Time each gesture."""
-    default = {}
-    for n in (10**3, 10**4, 10**5, 10**7, 10**6):
-        probe.lab.run(f"y, s = scored({n})")
-        default[n] = probe.sweep("ew.ROCWidget(y, s)", ROC_DRAG)
-    ours = default[10**6]["seconds"]
-    slider = Gesture(".noUi-handle", "img", moves=20, reach=40, patience=2500)
-    usual = probe.sweep("interact_view(y, s)", slider)["seconds"]
-    bare = probe.sweep("bare_marker()", Gesture(".dot", ".widget-html"))["seconds"]
-    yield faster("Drag, 1M rows", ours, usual, "`interact` with matplotlib", 6)
-    yield within("Drag against a bare marker", ours, bare, "one marker and one label", 1.25)
-    for n in (10**3, 10**5, 10**6, 10**7):
-        base = default[10**4]["seconds"]
-        yield within(f"Drag, {rows(n)} rows", default[n]["seconds"], base, "at 10k", 1.3)
-    largest = default[10**7]
-    detail = f"{largest['wire'] / 1000:.1f} kB with Jupyter's headers and status messages"
-    yield Result("Sent for a move, 10M rows", largest["payload"] / 1000, " kB", detail, at_most=5)
-
-    models = "{k: scored(len(y))[1] ** k * scored(len(y), seed=k)[1] ** 0.3 for k in (1, 2, 3)}"
+    sizes = (10**3, 10**4, 10**5, 10**6, 10**7)
+    probe.lab.run(f"data = {{n: scored(n) for n in {sizes}}}; y, s = data[10**6]")
+    models = "{k: s ** k * scored(len(y), seed=k)[1] ** 0.3 for k in (1, 2, 3)}"
     views = ["distribution", "roc", "matrix", "pr", "det"]
+    busy = "Five views, three models, intervals"
     others = {
-        "Five views, three models, intervals": (
-            f"ew.ROCWidget(y, {models}, views={views}, intervals=True)",
-            ROC_DRAG,
-            2,
-        ),
-        "Line in the distributions": (
-            "ew.ROCWidget(y, s)",
-            Gesture(f".ew-distribution {_HANDLE}"),
-            None,
-        ),
-        "Slider": ("ew.ROCWidget(y, s)", Gesture(".noUi-handle"), None),
-        "Drag with a cell's rows open": ("ew.ROCWidget(y, s, selected='fp')", ROC_DRAG, None),
-        "VerificationWidget drag": (
+        busy: (f"ew.ROCWidget(y, {models}, views={views}, intervals=True)", ROC_DRAG),
+        "Line in the distributions": ("ew.ROCWidget(y, s)", Gesture(f".ew-distribution {_HANDLE}")),
+        "Slider": ("ew.ROCWidget(y, s)", Gesture(".noUi-handle")),
+        "Drag with a cell's rows open": ("ew.ROCWidget(y, s, selected='fp')", ROC_DRAG),
+        "`VerificationWidget` drag": (
             "ew.VerificationWidget(s[y == 1], s[y == 0])",
             Gesture(f".ew-tar {_HANDLE}", reach=-90),
-            None,
         ),
     }
-    for work, (code, gesture, target) in others.items():
-        yield within(work, probe.sweep(code, gesture)["seconds"], ours, "default drag", target)
-
-    few, many = (
-        probe.sweep(f"ew.ConfusionMatrixWidget(*labels(50_000, {k}))", HOVER)["seconds"]
-        for k in (10, 1000)
+    slider = Gesture(".noUi-handle", "img", moves=12, reach=40, patience=2000)
+    found = probe.sweeps(
+        {n: (f"ew.ROCWidget(*data[{n}])", ROC_DRAG) for n in sizes}
+        | {"bare": ("bare_marker()", Gesture(".dot", ".widget-html"))}
+        | others
+        | {"interact": ("interact_view(y, s)", slider)}
+        | {k: (f"ew.ConfusionMatrixWidget(*labels(50_000, {k}))", HOVER) for k in ("10", "1000")}
     )
-    yield within("Hover to readout, 1,000 classes", many, few, "10 classes", 1.5)
+    times = {name: run["seconds"] for name, run in found.items()}
+    ours, largest = times[10**6], found[10**7]
+    yield faster("Drag, 1M rows", ours, times["interact"], "`interact` with matplotlib", 6)
+    yield within("Drag against a bare marker", ours, times["bare"], "one marker, one label", 1.25)
+    for n in (10**3, 10**5, 10**6, 10**7):
+        yield within(f"Drag, {rows(n)} rows", times[n], times[10**4], "at 10k", 1.3)
+    detail = f"{largest['wire'] / 1000:.1f} kB with Jupyter's headers and status messages"
+    yield Result("Sent for a move, 10M rows", largest["payload"] / 1000, " kB", detail, at_most=5)
+    for work in others:
+        yield within(work, times[work], ours, "default drag", 2 if work == busy else None)
+    yield within("Hover to readout, 1,000 classes", times["1000"], times["10"], "10 classes", 1.5)
 
 
 @_in_browser
 def lessons(probe: Probe) -> Iterator[Result]:
     """Time each lesson's main gesture against the default drag."""
     probe.lab.run("y, s = scored(1000)")
-    default = probe.sweep("ew.ROCWidget(y, s)", ROC_DRAG)["seconds"]
-    for code, gesture in LESSONS.items():
+    default = "ew.ROCWidget(y, s)"
+    cases = {default: ROC_DRAG} | LESSONS
+    found = probe.sweeps({code: (code, gesture) for code, gesture in cases.items()})
+    for code in LESSONS:
         yield within(
-            f"`{code}`", probe.sweep(code, gesture)["seconds"], default, "default drag", 1.5
+            f"`{code}`", found[code]["seconds"], found[default]["seconds"], "default drag", 1.5
         )
 
 

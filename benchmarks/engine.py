@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from evalwidgets.metrics.intervals.bootstrap import RESAMPLES
 from evalwidgets.metrics.intervals.resampling import RowResampling
 
 from .data import Case, cases, class_scores, labels, scored
-from .results import Result, faster, peak_bytes, rows, seconds, within
+from .results import Result, faster, peak_bytes, race, rows, seconds, within
 
 SIZES = (10**3, 10**5, 10**6, 10**7)
 
@@ -127,22 +128,19 @@ def against_peers() -> Iterator[Result]:
             for call, (ours, usual, peers) in _calls(case).items():
                 # scikit-learn takes seconds at the larger sizes, and is never the fastest there.
                 rivals = peers if n > 10**3 and peers else {"scikit-learn": usual}
-                times = {name: seconds(work, 0.05) for name, work in rivals.items()}
-                best = min(times, key=times.__getitem__)
-                target = (
-                    10
-                    if n == 10**3
-                    else 2.5
-                    if (call, kind) == ("AUC", "plain") and n >= 10**6
-                    else 2
-                )
-                work = f"{call}, {rows(n)}" + ("" if kind == "plain" else f", worst input ({kind})")
+                times = race({"ours": ours, **rivals}, 0.06)
+                best = min(rivals, key=times.__getitem__)
+                is_headline = (call, kind) == ("AUC", "plain") and n >= 10**6
+                target = 10 if n == 10**3 else 2.5 if is_headline else 2
+                work = f"{call}, {rows(n)}" + ("" if kind == "plain" else f", worst: {kind}")
                 found.setdefault(call, []).append(
-                    faster(work, seconds(ours, 0.1), times[best], best, target)
+                    faster(work, times["ours"], times[best], best, target)
                 )
         for plain, *others in found.values():
             yield plain
-            yield min(others, key=lambda result: result.figure)
+            worst = min(others, key=lambda result: result.figure)
+            met = sum(not result.missed for result in others)
+            yield replace(worst, work=f"{worst.work}; {met} of {len(others)} meet the target")
 
 
 def two_classes() -> Iterator[Result]:
@@ -235,10 +233,8 @@ def files() -> Iterator[Result]:
         path = Path(folder, "scores.txt")
         for name, (frame, separator, header) in layouts.items():
             frame.write_csv(path, separator=separator, include_header=header)
-            alone = seconds(
-                partial(pd.read_csv, path, sep=separator, header=0 if header else None), 1
-            )
-            ours = seconds(partial(ew.read_scores, path), 1)
+            parse = partial(pd.read_csv, path, sep=separator, header=0 if header else None)
+            ours, alone = race({"ours": partial(ew.read_scores, path), "alone": parse}, 3).values()
             yield within(f"`read_scores`, 5M lines, {name}", ours, alone, "`read_csv`", 1.5)
 
 

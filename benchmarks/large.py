@@ -90,8 +90,3 @@ def _in_new_process(work, *arguments):
 def _peak_gb():
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
-
-
-if __name__ == "__main__":
-    print("All pairs of 20,000 x 128 embeddings:", all_pairs())
-    print("1 billion impostor scores:", many_impostors())

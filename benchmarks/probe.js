@@ -5,10 +5,10 @@
   const lastOutput = () => [...document.querySelectorAll(".jp-Cell-outputArea")].pop();
 
   // Bytes from the kernel: what widgets say, and the same with Jupyter's message headers.
-  const traffic = { payload: 0, wire: 0 };
+  const traffic = { payload: 0, wire: 0 }, encoder = new TextEncoder();
   panel.sessionContext.iopubMessage.connect((_, { buffers = [], ...message }) => {
     const binary = buffers.reduce((sum, buffer) => sum + buffer.byteLength, 0);
-    const size = (part) => new Blob([JSON.stringify(part)]).size + binary;
+    const size = (part) => encoder.encode(JSON.stringify(part)).length + binary;
     traffic.payload += size(message.content);
     traffic.wire += size(message);
   });
@@ -66,20 +66,22 @@
       states[move] = state;
     }
     const latencies = [], bytes = [];
-    for (let pass = 0; pass < 4; pass++) {
+    for (let pass = 0; pass < 2; pass++) {
       fire("mousemove", 1);
       await settle();
       [seen, traffic.payload, traffic.wire] = [[], 0, 0];
-      const began = performance.now(), sent = [];
-      for (let move = 2; move <= moves; move++) {
-        sent[move] = began + (move * 1000) / 60; // When it was due, even if the page was busy.
-        await pause(Math.ceil(sent[move] - performance.now()));
-        fire("mousemove", move);
+      const began = performance.now(), sent = (move) => began + (move * 1000) / 60;
+      // As with a real mouse, the page hears of the latest position once a frame. A move that a
+      // slow frame swallows is still timed from when it was due.
+      for (let move = 1; move < moves; ) {
+        await new Promise(requestAnimationFrame);
+        const due = Math.min(moves, Math.floor(((performance.now() - began) * 60) / 1000));
+        if (due > move) fire("mousemove", (move = due));
       }
       await settle();
       for (let move = 2; move <= moves; move++) {
-        const shown = seen.find(([text, at]) => at > sent[move] && states.lastIndexOf(text) >= move);
-        if (shown && states[move] !== states[move - 1]) latencies.push(shown[1] - sent[move]);
+        const shown = seen.find(([text, at]) => at > sent(move) && states.lastIndexOf(text) >= move);
+        if (shown && states[move] !== states[move - 1]) latencies.push(shown[1] - sent(move));
       }
       bytes.push([traffic.payload / seen.length, traffic.wire / seen.length]);
     }

@@ -1,9 +1,10 @@
 """A measured figure beside its target, and the clock that takes it."""
 
 import gc
+import math
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 
@@ -32,13 +33,23 @@ class Result:
 
 
 def seconds(work: Callable[[], object], budget: float = 0.25) -> float:
-    """Return the best time of as many runs as fit the budget; of two, unless one takes seconds."""
+    """Return the best time of as many runs as fit the budget; of two, unless one takes a second."""
     times: list[float] = []
-    while sum(times) < budget or (len(times) < 2 and sum(times) < 2):
+    while sum(times) < budget or (len(times) < 2 and sum(times) < 1):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def race(works: Mapping[str, Callable[[], object]], budget: float) -> dict[str, float]:
+    """Return each work's best time. They take turns, so that a slow spell touches them all."""
+    best = dict.fromkeys(works, math.inf)
+    for _ in range(3):
+        for name, work in works.items():
+            if best[name] == math.inf or best[name] < max(0.3, budget):
+                best[name] = min(best[name], seconds(work, budget / 3))
+    return best
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
