@@ -46,8 +46,7 @@ def animate(lab: Lab, widget: Locator) -> None:
         lab.page.mouse.move(x - 100 * math.sin(2 * math.pi * step / FRAMES), y)
         frames.append(picture(lab, widget))
     lab.page.mouse.up()
-    palette = frames[0].quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first, *rest = (frame.quantize(255) for frame in frames)
     first.save(DOCS / "images/drag.gif", save_all=True, append_images=rest, duration=110, loop=0)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ EXACT_INTEGERS = 2**53
 
 # MCC multiplies four totals, and the product has to fit a float64.
 _LEAST_TOTAL, _MOST_TOTAL = 1e-60, 1e60
+
+_TO_NUMBERS = "Convert it to float first. Scores come from predict_proba, not from predict."
 
 
 def comes_from(value: Any, package: str) -> bool:
@@ -47,7 +50,10 @@ def resolve(value: Any, name: str, data: Any) -> Any:
     if not isinstance(value, str) and not (several and data is not None):
         return value
     if data is None:
-        raise InputError(f"{name} is the text {value!r}. To use it as a column name, pass data=.")
+        files = " For a score file, use from_file." * (name == "genuine")
+        raise InputError(
+            f"{name} is the text {value!r}. To use it as a column name, pass data=.{files}"
+        )
     if hasattr(type(data), "collect"):
         raise InputError(f"data is a {type(data).__name__}. Pass data.collect() instead.")
     known = list(data) if isinstance(data, Mapping) else column_names(data)
@@ -82,11 +88,15 @@ def aligned(data: Any = None, /, **arguments: Any) -> list[Any]:
             )
     if lengths and lengths[0] == 0:
         raise InputError(f"{given[0][0]} is empty. Pass at least one row.")
-    indexed = [(name, value.index) for name, value in given if _has_index(value)]
-    for position, second in enumerate(indexed):
-        for first in indexed[:position]:
-            _refuse_shuffled_index(*first, *second)
+    refuse_shuffled(dict(given))
     return values
+
+
+def refuse_shuffled(named: Mapping[str, Any]) -> None:
+    """Raise if two pandas objects have the same index in different orders."""
+    indexed = [(name, value.index) for name, value in named.items() if has_index(value)]
+    for first, second in combinations(indexed, 2):
+        _refuse_shuffled_index(*first, *second)
 
 
 def length_of(value: Any, name: str) -> int:
@@ -101,12 +111,13 @@ def length_of(value: Any, name: str) -> int:
     )
 
 
-def _has_index(value: Any) -> bool:
+def has_index(value: Any) -> bool:
+    """Tell whether `value` is a pandas series or frame."""
     return comes_from(value, "pandas") and hasattr(value, "iloc")
 
 
 def _refuse_shuffled_index(first_name: str, first: Any, name: str, index: Any) -> None:
-    if first.equals(index) or first.nlevels != index.nlevels:
+    if first.equals(index) or (first.nlevels, len(first)) != (index.nlevels, len(index)):
         return
     if not (index.isin(first).all() and first.isin(index).all()):
         return
@@ -156,7 +167,7 @@ def as_numbers(value: Any, name: str, *, ndim: tuple[int, ...] = (1,)) -> np.nda
     if array.dtype.kind == "O":
         array = _numbers_from_objects(array, name)
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold numbers, got {array.dtype}. Convert it to float first.")
+        raise InputError(f"{name} must hold numbers, got {array.dtype}. {_TO_NUMBERS}")
     if array.dtype.kind == "f" and array.size and math.isnan(array.min()):
         refuse_rows(
             np.isnan(array), name, "missing (NaN) value", "Drop those rows or fill them in."
@@ -168,7 +179,7 @@ def _numbers_from_objects(array: np.ndarray, name: str) -> np.ndarray:
     import pandas as pd
 
     is_text = np.frompyfunc(lambda entry: isinstance(entry, str | bytes), 1, 1)
-    refuse_rows(is_text(array).astype(bool), name, "text value", "Convert it to numbers first.")
+    refuse_rows(is_text(array).astype(bool), name, "text value", _TO_NUMBERS)
     try:
         return np.where(pd.isna(array), np.nan, array).astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:

@@ -207,7 +207,8 @@ def merged_classes(classes: Sequence[Any], merge: Any) -> Labels:
         for member in as_label_list(members, f"merge[{group!r}]"):
             if member not in known:
                 raise InputError(
-                    f"merge[{group!r}] lists {member!r}, which is not a class: {listing(classes)}."
+                    f"merge[{group!r}] lists {member!r}, which is not a class: {listing(classes)}. "
+                    "List labels, not display names."
                 )
             if member in group_of:
                 raise InputError(f"merge lists {member!r} in two groups. Keep it in one.")

@@ -36,13 +36,36 @@ def column_classes(
         return _covering(as_label_list(names, "y_score's columns"), seen, "y_score's column names")
     if truth.one_hot and len(truth.classes) == width:
         return truth.classes
+    if len(names) == 2 and all(isinstance(name, str) for name in names):
+        _refuse_two_models(y_score, names)
     for classes in (seen, truth.classes, (*truth.classes, *also), binary_pair(seen) or ()):
         if len(set(classes)) == width:
             return in_order({"y_true": classes})
     raise InputError(
         f"y_score has {width:,} columns but y_true has {len(seen):,} classes: {listing(seen)}. "
-        "Pass score_labels= with the class of each column, such as the estimator's classes_."
+        "Pass score_labels= with the class of each column, such as the estimator's classes_. "
+        "Several models go in a dict of {name: scores}."
     )
+
+
+def _refuse_two_models(y_score: Any, names: list[str]) -> None:
+    """The columns of two classes move apart, and add up to 1 if they are probabilities."""
+    score = as_numbers(y_score, "y_score", ndim=(2,))
+    score = score[:: len(score) // 10_000 + 1].astype(np.float64)
+    score = score[np.isfinite(score).all(axis=1)]
+    if not len(score):
+        return
+    if score.min() >= 0 and score.max() <= 1:
+        are_models = (abs(score.sum(axis=1) - 1) > 0.02).any()
+    else:
+        above = score > np.median(score, axis=0)
+        are_models = above.any() and (above[:, 0] == above[:, 1]).mean() > 0.6
+    if are_models:
+        raise InputError(
+            f"y_score's columns {listing(names)} are not named for the classes, and look like two "
+            f"models. Pass those as a dict: {{{names[0]!r}: ..., {names[1]!r}: ...}}. "
+            "If they are one model's classes, name the class of each with score_labels=."
+        )
 
 
 def _spellings(label: Any) -> list[str]:

@@ -67,6 +67,7 @@ def positive_class(classes: Sequence[Any], pos_label: Any) -> Any:
 def as_place(place: Any, name: str, labels: Sequence[Any]) -> tuple[Any, Any]:
     """Return a cell as (true class, predicted class)."""
     true, predicted = as_pair(place, name, "true, predicted")
+    name += ", by label and not by display name,"
     return as_choice(true, name, labels), as_choice(predicted, name, labels)
 
 

@@ -1,16 +1,20 @@
 """Scores and predictions from a fitted estimator with scikit-learn's interface."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 
+from .arrays import refuse_shuffled
 from .errors import InputError
-from .labels import plain
+from .labels import binary_pair, plain
 
 
-def estimator_scores(estimator: Any, X: Any) -> tuple[np.ndarray | None, list[Any]]:
-    """Return one column of scores a class, or None if there are none, and the columns' classes."""
+def estimator_scores(estimator: Any, X: Any) -> tuple[Any, list[Any]]:
+    """Return scores, or None if there are none, and the classes.
+
+    There is one column a class, except that the margin between two classes is one vector.
+    """
     if not hasattr(estimator, "classes_"):
         raise InputError(
             f"estimator must be a fitted classifier, but this {type(estimator).__name__} has no "
@@ -29,8 +33,7 @@ def estimator_scores(estimator: Any, X: Any) -> tuple[np.ndarray | None, list[An
     final = estimator[-1] if hasattr(estimator, "steps") else estimator
     if len(classes) > 2 and getattr(final, "decision_function_shape", None) == "ovo":
         return None, classes  # Its columns are pairs of classes.
-    margin = np.asarray(estimator.decision_function(X))
-    return (np.column_stack([-margin, margin]) if margin.ndim == 1 else margin), classes
+    return np.asarray(estimator.decision_function(X)), classes
 
 
 def model_scores(estimators: Mapping[Any, Any], X: Any) -> tuple[dict[Any, Any], list[Any]]:
@@ -43,3 +46,21 @@ def model_scores(estimators: Mapping[Any, Any], X: Any) -> tuple[dict[Any, Any],
             "and all need the same classes_."
         )
     return {name: scores for name, (scores, _) in found.items()}, classes
+
+
+def directions(scores: Mapping[Any, Any], classes: list[Any], pos_label: Any) -> dict[Any, str]:
+    """Return each model's direction. A margin keeps its sign: it is low for the first class."""
+    positive = (binary_pair(classes) or (None, None))[1] if pos_label is None else plain(pos_label)
+    is_first = isinstance(positive, Hashable) and positive == classes[0]
+    return {name: "<=" if is_first and np.ndim(s) == 1 else ">=" for name, s in scores.items()}
+
+
+def scored_holdout(estimators: Mapping[Any, Any], holdout: Any, X: Any) -> Any:
+    """Return a pair (X, y) as (y_true, y_score). Anything else passes through."""
+    columns = getattr(X, "shape", ())[1:]
+    if columns and isinstance(holdout, tuple | list) and len(holdout) == 2:
+        features, y = holdout
+        if getattr(features, "shape", ())[1:] == columns:
+            refuse_shuffled({"holdout[0]": features, "holdout[1]": y})
+            return y, model_scores(estimators, features)[0]
+    return holdout

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import aligned, as_array, length_of
+from .arrays import aligned, as_array, has_index, length_of
 from .errors import InputError, listing, refuse_rows
 from .labels import Labels, encode, plain
 from .options import as_count
@@ -30,6 +30,36 @@ def by_model(value: Any, name: str, like: Collection[Any] | None = None) -> dict
 def argument_name(name: str, model: Any) -> str:
     """Return what an error calls one model's part of an argument."""
     return name if model is None else f"{name}[{model!r}]"
+
+
+def by_argument(value: Any, name: str) -> dict[str, Any]:
+    """Return each model's part of an argument, under the name that an error would call it."""
+    return {argument_name(name, model): part for model, part in by_model(value, name).items()}
+
+
+def joined_trials(genuine: Any, impostor: Any) -> dict[str, Any]:
+    """Return two pandas series as one, in the order in which their rows are counted, by name."""
+    pairs = zip(
+        by_model(genuine, "genuine").values(), by_model(impostor, "impostor").values(), strict=False
+    )
+    for sides in pairs:
+        if all(map(has_index, sides)):
+            import pandas as pd
+
+            return {"pd.concat([genuine, impostor])": pd.concat(sides)}
+    return {}
+
+
+def refuse_labels_as_genuine(genuine: np.ndarray, impostor: np.ndarray) -> None:
+    """Raise if the two arrays look like the truth and the scores of the same rows."""
+    if len(genuine) != len(impostor) or genuine.dtype.kind == "f" or impostor.dtype.kind != "f":
+        return
+    if (genuine.min(), genuine.max()) == (0, 1) and (impostor != np.floor(impostor)).any():
+        raise InputError(
+            "genuine holds only 0 and 1, one for each fractional impostor score, so it looks like "
+            "y_true. Pass y_score[y_true == 1] and y_score[y_true == 0]. If they are scores, "
+            "convert them to float."
+        )
 
 
 def as_pair(value: Any, name: str, parts: str) -> tuple[Any, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from .errors import InputError, listing
@@ -13,6 +14,10 @@ OPTIMA = ("f1", "youden", "closest", "eer", "fbeta", "mcc", "accuracy", "cost")
 CONSTRAINTS = {"recall": ">=", "fpr": "<=", "precision": ">=", "flagged": "<="}
 
 _SYNONYMS = {"tpr": "recall", "tar": "recall", "sensitivity": "recall", "far": "fpr", "fmr": "fpr"}
+# A rate that is 1 minus a constraint's, with the side on which it holds.
+_COMPLEMENTS = dict.fromkeys(("fnr<=", "frr<=", "fnmr<="), "recall") | dict.fromkeys(
+    ("tnr>=", "specificity>="), "fpr"
+)
 _SIGNS = {"at least": ">=", "≥": ">=", "at most": "<=", "≤": "<="}
 _CONSTRAINT = re.compile(r"([a-z]*)\s*([<>]=)\s*(\d*\.?\d+(?:e[-+]?\d+)?)\s*(%?)\s*([a-z]*)")
 
@@ -35,6 +40,8 @@ def as_goal(value: Any) -> Goal:
 
     >>> str(as_goal("FAR at most 0.1%")), str(as_goal("at most 500 flagged"))
     ('fpr <= 0.001', 'flagged <= 500')
+    >>> str(as_goal("FRR <= 7%")), str(as_goal("specificity >= 0.9999"))
+    ('recall >= 0.93', 'fpr <= 0.0001')
     """
     text = str(value).strip().lower()
     if text in OPTIMA:
@@ -44,8 +51,10 @@ def as_goal(value: Any) -> Goal:
     if match := _CONSTRAINT.fullmatch(text):
         before, sign, number, percent, after = match.groups()
         kind = _SYNONYMS.get(before + after, before + after)
+        target = float(f"{float(number) / 100:.15g}") if percent else float(number)
+        if kind + sign in _COMPLEMENTS:
+            return Goal(_COMPLEMENTS[kind + sign], float(1 - Decimal(repr(as_rate(target, kind)))))
         if CONSTRAINTS.get(kind) == sign and not (percent and kind == "flagged"):
-            target = float(f"{float(number) / 100:.15g}") if percent else float(number)
             return Goal(kind, (as_amount if kind == "flagged" else as_rate)(target, kind))
     raise InputError(
         f"goal must be one of {listing(OPTIMA)}, or a constraint such as 'recall >= 0.95', "

@@ -148,7 +148,7 @@ def _whole_numbers(array: np.ndarray, name: str) -> np.ndarray:
         _refuse_missing(np.isnan(array), name)
         way_out = (
             "These look like scores, not labels: pass scores as y_score, "
-            "or convert fractional labels to strings."
+            "cut measurements into bins, or convert fractional labels to strings."
         )
         refuse_rows(broken, name, "fractional value", way_out)
     return whole
@@ -241,7 +241,10 @@ def refuse_mixed_types(named: Mapping[str, Sequence[Any]]) -> None:
             if kind not in examples:
                 examples[kind] = f"{name} has {type(label).__name__} labels such as {label!r}"
     if len(examples) > 1:
-        raise InputError(f"{' and '.join(examples.values())}. Convert them all to one type.")
+        rename = " To rename classes, use display_labels." * ("labels" in named)
+        raise InputError(
+            f"{' and '.join(examples.values())}. Convert them all to one type.{rename}"
+        )
 
 
 def in_order(named: Mapping[str, Sequence[Any]]) -> tuple[Any, ...]:

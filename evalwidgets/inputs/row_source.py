@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import as_array, comes_from, length_of, resolve
+from .arrays import as_array, comes_from, length_of, refuse_shuffled, resolve
 from .chunks import is_chunked
 from .errors import InputError
 
@@ -48,8 +48,13 @@ class RowSource:
         return page.columns, page.rows()
 
 
-def row_source(n_rows: int | None, data: Any, images: Any, render: Any) -> RowSource:
-    """Check that each source has `n_rows` rows, which is None if the rows are not kept."""
+def row_source(
+    n_rows: int | None, data: Any, images: Any, render: Any, beside: Mapping[str, Any]
+) -> RowSource:
+    """Check that each source has `n_rows` rows, in the order of the arguments `beside` it.
+
+    `n_rows` is None if the rows are not kept.
+    """
     if render is not None and not callable(render):
         raise InputError(f"render must be a function of a row's position, got {render!r}.")
     if n_rows is None or is_chunked(data):
@@ -61,6 +66,9 @@ def row_source(n_rows: int | None, data: Any, images: Any, render: Any) -> RowSo
             raise InputError(f"data must be a data frame or a dict, got {type(data).__name__}.")
         for column in data.values() if isinstance(data, Mapping) else [data]:
             _check_rows(column, "data", n_rows)
+    columns = data.items() if isinstance(data, Mapping) else ()
+    named = {f"data[{name!r}]": column for name, column in columns}
+    refuse_shuffled({**beside, "data": data, **named, "images": images})
     return RowSource(_detached(data), as_images(images, "images", n_rows, data), render)
 
 

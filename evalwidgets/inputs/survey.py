@@ -12,7 +12,7 @@ import numpy as np
 from .arrays import aligned, as_numbers, as_weights, column_names, resolve
 from .chunks import Chunks, ScoreChunks, Table, as_table, is_chunked
 from .classes import Predictions, paired
-from .columns import as_score_columns
+from .columns import as_score_columns, column_classes
 from .errors import InputError
 from .labels import Labels, encode, in_order, refuse_too_many
 from .rows import binary_rows, two_samples
@@ -65,13 +65,16 @@ def chunked_binary_rows(
     # and its column by the rules for rows in memory.
     seen = pd.Categorical.from_codes(truth.codes, pd.Index(truth.classes, dtype=object))
     numbers = np.tile(np.arange(preview[0].size), (len(seen), 1))
+    names = column_names(resolve(y_score, "y_score", data))
     chosen = binary_rows(
         pd.Series(seen),
-        pd.DataFrame(numbers, columns=column_names(resolve(y_score, "y_score", data))),
+        pd.DataFrame(numbers, columns=names),
         pos_label=pos_label,
         score_labels=score_labels,
     )
     positive, column = chosen.labels[1], int(chosen.score[0])
+    if names and len(names) == 2:  # Only real scores can tell two classes from two models.
+        column_classes(pd.DataFrame(preview, columns=names), 2, truth, score_labels, [positive])
     preview = preview.reshape(len(preview), -1)[:, column]
     rows = sum((chunk.rows for chunk in findings), Counter())
     read = partial(_read_class, positive, column, preview.dtype)

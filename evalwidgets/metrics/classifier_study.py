@@ -1,9 +1,10 @@
 """A `Study` from a classifier's truth and scores."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from ..inputs.arrays import aligned, resolve
+from ..inputs.arrays import aligned, column_names, resolve
 from ..inputs.chunks import is_chunked
 from ..inputs.classes import is_matrix
 from ..inputs.errors import InputError
@@ -23,7 +24,7 @@ def classifier_study(
     *,
     pos_label: Any = None,
     sample_weight: Any = None,
-    direction: str = ">=",
+    direction: Any = ">=",
     score_labels: Any = None,
     groups: Any = None,
     holdout: Any = None,
@@ -37,21 +38,29 @@ def classifier_study(
     >>> {name: system.scores.auc for name, system in study.items()}
     {'old': 0.75, 'new': 1.0}
     """
+    if isinstance(y_true, str) and column_names(holdout):
+        holdout = _held_out(_named_columns, y_true, y_score, data=holdout)
     y_true = resolve(y_true, "y_true", data)
     models = {name: resolve(s, "y_score", data) for name, s in by_model(y_score, "y_score").items()}
     sample_weight = resolve(sample_weight, "sample_weight", data)
     held_true, held = None, dict.fromkeys(models)
     if holdout is not None:
         held_true, held_scores = as_pair(holdout, "holdout", "y_true, y_score")
+        if isinstance(held_true, str):
+            raise InputError("holdout names a column. Pass its frame itself as holdout=.")
         held = by_model(held_scores, "holdout's y_score", like=models)
     chunked = is_chunked(y_true, sample_weight, *models.values())
     if groups is not None:
         if chunked:
             raise InputError("groups= needs rows in memory. With Dask, filter each group yourself.")
         groups = as_groups(aligned(data, y_true=y_true, groups=groups)[1])
-    options = {"direction": direction, "score_labels": score_labels}
+    is_each = isinstance(direction, Mapping)
+    directions = (
+        by_model(direction, "direction", models) if is_each else dict.fromkeys(models, direction)
+    )
 
     if None in models and not chunked and _has_class_columns(y_true, models[None]):
+        options = {"direction": directions[None], "score_labels": score_labels}
         classes = ClassScores.from_predictions(
             y_true, models[None], sample_weight=sample_weight, **options
         )
@@ -64,6 +73,8 @@ def classifier_study(
         )
 
     def system(model: Any) -> System:
+        direction = directions[model]
+        options = {"direction": direction, "score_labels": score_labels}
         if chunked:
             scores = Scores.from_predictions(
                 y_true, models[model], pos_label=pos_label, sample_weight=sample_weight, **options
@@ -87,6 +98,20 @@ def classifier_study(
         return System(scores, rows, labels, other and System(other), parts)
 
     return Study.of({model: system(model) for model in models}, paired=True)
+
+
+def _named_columns(y_true: str, y_score: Any, data: Any) -> tuple[Any, dict[Any, Any]]:
+    """Return the columns of another frame that have the names of the truth and the scores."""
+    models = by_model(y_score, "y_score")
+    if not all(
+        isinstance(name, str)
+        for s in models.values()
+        for name in (s if isinstance(s, list) else [s])
+    ):
+        raise InputError("a frame needs y_score as column names. Pass (y_true, y_score) instead.")
+    return resolve(y_true, "y_true", data), {
+        m: resolve(s, "y_score", data) for m, s in models.items()
+    }
 
 
 def _has_class_columns(y_true: Any, y_score: Any) -> bool:

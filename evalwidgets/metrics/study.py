@@ -1,6 +1,7 @@
 """`Study`: several named systems on one problem. Models and classes are the same mechanism."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from .intervals.delong import AucComparison, compare_rows
 from .point import OperatingPoint
 from .scores import Scores
 from .search import UnreachableError
+from .side import key_type
 from .system import System
 
 
@@ -93,7 +95,8 @@ class Study(Mapping[Any, System]):
         if not self.paired or a.rows is None or b.rows is None:
             return None
         if (first, second) not in self._comparisons:
-            self._comparisons[first, second] = compare_rows(
-                a.rows, b.rows, a.scores.direction, 0.95
-            )
+            other = b.rows
+            if b.scores.direction != a.scores.direction:
+                other = replace(other, score=-other.score.astype(key_type(other.score)))
+            self._comparisons[first, second] = compare_rows(a.rows, other, a.scores.direction, 0.95)
         return self._comparisons[first, second]

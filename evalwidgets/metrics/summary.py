@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..inputs.goals import as_goal
+from ..inputs.goals import Goal, as_goal
 from ..inputs.options import as_choice
 from .goals import Assumptions, reach
 from .intervals.interval import Interval
@@ -50,10 +50,10 @@ def summarise(
         "threshold": point.threshold,
         "goal": goal,
         "goal_met": None if goal is None else reach(scores, as_goal(goal), assume).met,
+        "goal_beyond_the_data": None if goal is None else is_beyond(scores, as_goal(goal)),
         "assumptions": {**asdict(assume), "interval_level": 0.95},
         **_measured(system, point.threshold, assume),
         "fbeta": point.reweighted(prevalence).fbeta(assume.beta),
-        "expected_cost": point.reweighted(prevalence).cost(assume.fp_cost, assume.fn_cost),
         "auc": scores.auc,
         "eer": scores.eer,
         "average_precision": scores.average_precision_at(prevalence),
@@ -107,6 +107,15 @@ def resolves(scores: Scores, far: float) -> bool:
     return impostors > 0 and 1 / impostors <= far
 
 
+def is_beyond(scores: Scores, goal: Goal) -> bool:
+    """Tell whether a goal asks for an FPR too small for these negatives to measure."""
+    return (
+        goal.kind == "fpr"
+        and bool(goal.target and scores.n_negative)
+        and not resolves(scores, goal.target or 0)
+    )
+
+
 def detection_cost(scores: Scores, assume: Assumptions) -> float:
     """Return minDCF under the assumptions, which is undefined if a mistake is free."""
     return scores.min_dcf(**assume.dcf) if assume.fp_cost and assume.fn_cost else math.nan
@@ -119,6 +128,7 @@ def _measured(system: System, threshold: float, assume: Assumptions) -> dict[str
     return {
         "counts": {cell: getattr(point, cell) for cell in CELLS},
         "rates": {rate: getattr(weighed, rate) for rate in RATES},
+        "expected_cost": weighed.cost(assume.fp_cost, assume.fn_cost),
         "intervals": dict(system.intervals.rates(point, RATES, prevalence)),
     }
 

@@ -18,6 +18,7 @@ from ..inputs.extras import (
     even_folds,
     identity_codes,
     per_trial,
+    refuse_labels_as_genuine,
 )
 from ..inputs.labels import Labels
 from ..inputs.rows import Rows, two_samples
@@ -119,6 +120,7 @@ def _system(samples: dict[str, Any], direction: str | None, extras: dict[str, An
     if is_chunked(genuine, impostor):
         return System(Scores(genuine, impostor, direction=direction))
     genuine, impostor = two_samples(None, **samples)
+    refuse_labels_as_genuine(genuine, impostor)
     joined: dict[str, Any] = {
         name: value if isinstance(value, Number) else per_trial(value, name, genuine, impostor)
         for name, value in given.items()

@@ -14,11 +14,11 @@ from .pixels import data_url
 
 _STYLE = """<style>
 body { margin: 24px auto; padding: 0 16px; max-width: 1080px !important; background: #fff; }
-h1 { font-size: 22px; margin: 0 0 6px; } h2 { font-size: 15px; margin: 22px 0 6px; }
+h1 { font-size: 22px; margin: 0 0 6px; } summary { font-size: 15px; margin: 22px 0 6px; }
 body > p { font-size: 15px; margin: 2px 0; }
 main > img { max-width: 100%; width: 350px; } main { margin-top: 14px; }
 main button { cursor: default !important; }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 12px; columns: 320px; }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 12px; }
 </style>"""
 
 
@@ -36,9 +36,9 @@ def report_html(
             '<main class="ew-board">',
             *(_picture(p) if isinstance(p, Chart) else sheet_html(for_export(p)) for p in panels),
             "</main>",
-            tag("h2", words("report.summary")),
+            f"<details>{tag('summary', words('report.summary'))}",
             tag("pre", json.dumps(summary, indent=2, ensure_ascii=False), "summary"),
-            "</body></html>\n",
+            "</details></body></html>\n",
         ]
     )
 

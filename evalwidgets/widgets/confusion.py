@@ -14,6 +14,7 @@ from ..charts.classes.views import VIEWS, Views
 from ..charts.classes.window import Window, around, holds, zoomed
 from ..charts.formulas import METRICS
 from ..charts.sheets import Column, Panel
+from ..inputs.arrays import refuse_shuffled
 from ..inputs.classes import merged_classes
 from ..inputs.confusion import as_place, as_window
 from ..inputs.errors import InputError
@@ -147,7 +148,10 @@ class ConfusionMatrixWidget(Exhibit):
     @classmethod
     def from_estimator(cls, estimator: Any, X: Any, y: Any, **options: Any) -> Self:
         """Show a fitted classifier's predictions on `X`, with its scores if it has any."""
+        refuse_shuffled({"X": X, "y": y, "data": options.get("data")})
         scores, classes = estimator_scores(estimator, X)
+        if np.ndim(scores) == 1:  # A margin for the second class.
+            scores = np.column_stack([-scores, scores])
         return cls(y, estimator.predict(X), y_score=scores, score_labels=classes, **options)
 
     def __repr__(self) -> str:
@@ -338,7 +342,9 @@ def _read(
     """Return the data, what shows its rows, and the names given to classes, if any."""
     confusion = Confusion.from_predictions(y_true, y_pred, **options)
     matrix, rows = confusion.matrix, confusion.rows
-    source = row_source(len(rows.true) if rows else None, options.get("data"), images, render)
+    beside = {"y_true": y_true, "y_pred": y_pred, "y_score": options.get("y_score")}
+    size = len(rows.true) if rows else None
+    source = row_source(size, options.get("data"), images, render, beside)
     if display_labels is None:
         return confusion, source, {}
     # A dict can also name the classes that `labels=` left out, which the pairs still list.

@@ -35,10 +35,16 @@ def _check_threshold(widget: "Decision", threshold: Any, name: str) -> float:
     return widget.scores.exactly_at(as_number(threshold, name)).threshold
 
 
+def _check_model(widget: "Decision", model: Any, name: str) -> Any:
+    if model is not None and widget.study.names == (None,):
+        raise InputError(f"model is {model!r}, but the scores are not a dict of {{name: scores}}.")
+    return as_choice(model, name, widget.study)
+
+
 class Decision(Exhibit):
     """Keeps `threshold`, `goal` and `point` in step, with a choice for each model of a `Study`."""
 
-    model = traits.Checked(None, lambda widget, model, name: as_choice(model, name, widget.study))
+    model = traits.Checked(None, _check_model)
     threshold = traits.Checked(0.5, _check_threshold)
     goal = traits.value(None, lambda goal, _: str(as_goal(goal)), optional=True)
     point = Instance(OperatingPoint, read_only=True)

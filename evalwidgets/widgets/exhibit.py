@@ -294,4 +294,5 @@ class Exhibit(ipywidgets.VBox):
         for name in settings.keys() - cls._settings() - {"layout"}:
             known = [*cls._settings(), *inspect.signature(cls.__init__).parameters]
             hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(name, known, 1))
+            hint = " Only the plain constructor takes it." if name in known else hint
             raise TypeError(f"{cls.__name__} got an unexpected keyword {name!r}.{hint}")

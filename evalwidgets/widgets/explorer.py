@@ -73,6 +73,8 @@ class ThresholdExplorer(Decision):
 
     def report(self, path: Any) -> None:
         """Write one HTML page with the views, their intervals and `summary()`."""
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"path must end in .html, got {str(path)!r}. For a PDF, use savefig.")
         summary = self.summary()  # First, so that reduced scores know their exact counts.
         setting, words = replace(self._setting, intervals=True, explain=False), self._words
         moment = Moment(self.point, outcome=self._outcome)
@@ -80,6 +82,11 @@ class ThresholdExplorer(Decision):
         lines = [self._caption(exact=True)]
         if self._outcome:
             lines.append(words("report.goal", goal=goal_text(self._outcome.goal, words)))
+        if setting.shows_cost:
+            fp, fn = map(numbers.exact, (self.fp_cost, self.fn_cost))
+            lines.append(words("report.costs", fp=fp, fn=fn))
+        counts = (f"{words(f'cell.{c}')} {words.count(getattr(self.point, c))}" for c in CELLS)
+        lines.append(words("report.counts", counts=" · ".join(counts)))
         title = self.title or words("report.title")
         Path(path).write_text(report_html(title, lines, panels, summary, words), encoding="utf-8")
 

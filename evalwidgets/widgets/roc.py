@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any, Self
 
-from ..inputs.estimators import model_scores
-from ..inputs.extras import by_model, display_names
+from ..inputs.arrays import refuse_shuffled
+from ..inputs.estimators import directions, model_scores, scored_holdout
+from ..inputs.extras import by_argument, by_model, display_names
 from ..inputs.labels import in_order, plain
 from ..inputs.row_source import RowSource, row_source
 from ..metrics.classifier_study import classifier_study
@@ -26,14 +27,14 @@ class ROCWidget(ThresholdExplorer):
         The positive class. It is inferred only for {0, 1}, {-1, 1} and booleans.
     sample_weight, groups : array-like, optional
         A weight, and a group, for each row.
-    direction : {">=", "<="}
-        Use "<=" where low scores are positive.
+    direction : {">=", "<="} or dict
+        Use "<=" where low scores are positive. A dict gives each model its own.
     score_labels : list, optional
         The class of each column of scores.
     display_labels : list or dict, optional
         Names for the classes, in sorted order or the columns' order.
-    holdout : (y_true, y_score), optional
-        Other data, on which the threshold's rates are shown too.
+    holdout : (y_true, y_score) or frame, optional
+        Other data, on which the threshold's rates are shown too. A frame has `data`'s columns.
     data, images, render : optional
         A frame, pictures, or a function of a row's position: what a click on a cell shows. With
         `data`, any array argument can be a column name.
@@ -59,7 +60,7 @@ class ROCWidget(ThresholdExplorer):
         *,
         pos_label: Any = None,
         sample_weight: Any = None,
-        direction: str = ">=",
+        direction: Any = ">=",
         score_labels: Any = None,
         display_labels: Any = None,
         groups: Any = None,
@@ -84,10 +85,15 @@ class ROCWidget(ThresholdExplorer):
     def from_estimator(cls, estimator: Any, X: Any, y: Any, **options: Any) -> Self:
         """Score `X` with a fitted classifier, or with each of a dict {name: classifier}.
 
-        It uses `predict_proba`, else `decision_function`, which starts at the threshold 0.
+        It uses `predict_proba`, else `decision_function`, which starts at the threshold 0 and
+        keeps its sign: the direction is "<=" if the positive class is the first of two.
+        `holdout` may be another pair (X, y).
         """
         estimators = by_model(estimator, "estimator")
+        refuse_shuffled({"X": X, "y": y, "data": options.get("data")})
         scores, classes = model_scores(estimators, X)
+        options.setdefault("direction", directions(scores, classes, options.get("pos_label")))
+        options["holdout"] = scored_holdout(estimators, options.get("holdout"), X)
         are_margins = not any(hasattr(each, "predict_proba") for each in estimators.values())
         if are_margins and options.get("goal") is None:
             options.setdefault("threshold", 0.0)
@@ -100,7 +106,11 @@ class ROCWidget(ThresholdExplorer):
         fit. What belongs to the old rows goes: weights, groups, holdout, data, images and render.
         A refused update changes nothing.
         """
-        options.setdefault("direction", self.scores.direction)
+        kept = {
+            model: (self.study[model].scores if model in self.study else self.scores).direction
+            for model in by_model(y_score, "y_score")
+        }
+        options.setdefault("direction", kept)
         read = partial(_read, y_true, y_score)
         loaded, self._reading = read_again(read, self._reading, options)
         self._swap(*loaded, _picked(loaded[0], options.get("pos_label")))
@@ -122,9 +132,9 @@ def _read(
 ) -> tuple[Study, RowSource, dict[Any, str]]:
     study = classifier_study(y_true, y_score, **options)
     first = study[study.names[0]]
-    source = row_source(
-        len(first.rows.score) if first.rows else None, options.get("data"), images, render
-    )
+    size = len(first.rows.score) if first.rows else None
+    beside = {"y_true": y_true, **by_argument(y_score, "y_score"), "groups": options.get("groups")}
+    source = row_source(size, options.get("data"), images, render, beside)
     two = [label for label in first.labels if label is not None]
     classes = study.classes.labels if study.classes else in_order({"y_true": two})
     return study, source, display_names(classes, display_labels)

@@ -82,5 +82,5 @@ class Snapshot:
         ):  # Nobody asked, so a missing glyph is no news.
             figure, caption = self._describe()
             image = Image.open(io.BytesIO(file_bytes(figure, "png", dpi=96)))
-        small = png(image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE))
+        small = png(image.convert("RGB").quantize(255))
         return {"image/png": base64.b64encode(small).decode(), "text/plain": caption}

@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any, Self
 
 from ..charts.threshold.views import VIEWS
+from ..inputs.arrays import refuse_shuffled
 from ..inputs.errors import InputError
+from ..inputs.extras import joined_trials
 from ..inputs.options import as_direction
 from ..inputs.row_source import RowSource, as_images, row_source
 from ..inputs.score_files import FilePath, read_trials
@@ -102,7 +104,8 @@ class VerificationWidget(ThresholdExplorer):
         direction = as_direction(direction)
         trials = read_trials(path, key, **reading)
         study = file_study(trials, direction, holdout=holdout, groups=groups, folds=folds)
-        return cls._of(study, row_source(len(trials.score), trials.table, images, render), options)
+        source = row_source(len(trials.score), trials.table, images, render, {})
+        return cls._of(study, source, options)
 
     @classmethod
     def from_embeddings(
@@ -127,11 +130,14 @@ class VerificationWidget(ThresholdExplorer):
         pairing = {name: options.pop(name) for name in _PAIR_OPTIONS if name in options}
         cls._refuse_unknown(options)
         pairs = EmbeddingPairs(embeddings, identities, **pairing)
-        source = row_source(len(embeddings), None, images, render)
+        beside = {"embeddings": embeddings, "identities": identities, "groups": groups}
+        source = row_source(len(embeddings), None, images, render, beside)
         gallery = pairing.get("gallery")
         if (gallery is not None and images is not None) != (gallery_images is not None):
             raise InputError("gallery_images goes with gallery and images: pass all three.")
         if gallery is not None:
+            others = {name: pairing.get(name) for name in ("gallery", "gallery_identities")}
+            refuse_shuffled(others | {"gallery_images": gallery_images})
             source = replace(
                 source, second_images=as_images(gallery_images, "gallery_images", len(gallery))
             )
@@ -166,4 +172,6 @@ def _read(
     sizes = {len(system.rows.score) if system.rows else None for system in study.values()}
     # A frame whose two columns are the two classes has no row for each trial.
     data = None if isinstance(genuine, str) else options.get("data")
-    return study, row_source(sizes.pop() if len(sizes) == 1 else None, data, images, render)
+    size = sizes.pop() if len(sizes) == 1 else None
+    beside = {} if data is None and images is None else joined_trials(genuine, impostor)
+    return study, row_source(size, data, images, render, beside)

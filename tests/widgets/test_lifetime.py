@@ -88,7 +88,9 @@ def run_cell():
         "import gc, ipywidgets, numpy as np, evalwidgets as ew\n"
         "from ipywidgets.widgets.widget import _instances as registry\n"
         "def new(): return ew.ROCWidget(np.arange(60) % 2, np.linspace(0, 1, 60))\n"
-        "def alive(kind): gc.collect(); return sum(type(o) is kind for o in gc.get_objects())",
+        # From Python 3.13, what a finalised widget held can outlast one collection.
+        "def alive(kind):\n"
+        "    gc.collect(); gc.collect(); return sum(type(o) is kind for o in gc.get_objects())",
     )
     yield run_cell
     client.stop_channels()

@@ -83,9 +83,9 @@ def test_each_colour_of_the_histogram_holds_its_cell(name):
     for threshold in map(float, thresholds):
         called = s >= threshold if sign > 0 else s <= threshold
         x = bins.divide(setting.scale.place(threshold), widget.scores.at(threshold), sign)
-        accepted = sign * ((bins.edges[:-1] + bins.edges[1:]) / 2 - x) > 0
+        accepted = sign * ((bins.edges[:-1] + bins.edges[1:]) / 2 - np.c_[x]) > 0
         wanted = [weight[y & called].sum(), weight[~y & called].sum()]
-        assert np.allclose(bins.counts[:, accepted].sum(axis=1), wanted)
+        assert np.allclose((bins.counts * accepted).sum(axis=1), wanted)
     widget.close()
 
 

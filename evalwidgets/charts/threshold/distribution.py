@@ -57,12 +57,11 @@ class Distribution(Along):
 
     def behind(self, moment: Moment, x: float) -> Sequence[Mark]:
         across, lit = self.axes[0], cells_of(moment.hovered)
-        x = self.histogram.divide(x, moment.point, self.setting.scores.sign)
-        spans = ((across.start, x), (x, across.stop))
+        cuts = self.histogram.divide(x, moment.point, self.setting.scores.sign)
         parts = {
-            cell: rectangle(*span, 0, top)
-            for span, cells in zip(spans, self._left_to_right, strict=True)
-            for cell, top in zip(cells, (1, -1), strict=True)
+            cell: rectangle(min(end, cut), max(end, cut), 0, top)
+            for end, cells in zip((across.start, across.stop), self._left_to_right, strict=True)
+            for cell, cut, top in zip(cells, cuts, (1, -1), strict=True)
         }
         opacities = [1 if not lit or cell in lit else 0.18 for cell in parts]
         colors = [CELL_COLORS[cell] for cell in parts]

@@ -35,11 +35,23 @@ class Histogram:
         """The share of its class in each bin, or 0 for a class with no rows."""
         return np.nan_to_num(ratio(self.counts, self.counts.sum(axis=1, keepdims=True)))
 
-    def divide(self, x: float, point: OperatingPoint, sign: int) -> float:
-        """Return the position nearest `x` that leaves each bar of one score on its true side."""
+    def divide(self, x: float, point: OperatingPoint, sign: int) -> list[float]:
+        """Return where to cut the positives and the negatives, as near `x` as is truthful.
+
+        Each bar of one score stays whole on its true side, and an empty cell gets no area.
+        """
         flagged, left, right = self.bars
         is_right = (flagged <= point.flagged) == (sign > 0)
-        return min(right[~is_right].max(initial=x), left[is_right].min(initial=math.inf))
+        x = min(right[~is_right].max(initial=x), left[is_right].min(initial=math.inf))
+        cuts = []
+        for counts, cells in zip(
+            self.counts, [(point.fn, point.tp), (point.tn, point.fp)], strict=True
+        ):
+            (filled,), (on_left, on_right) = counts.nonzero(), cells[::sign]
+            least = self.edges[filled[-1] + 1] if len(filled) and not on_right else x
+            most = self.edges[filled[0]] if len(filled) and not on_left else math.inf
+            cuts.append(min(max(x, least), most))
+        return cuts
 
 
 def histogram(setting: Setting) -> Histogram:

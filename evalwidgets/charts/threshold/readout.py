@@ -9,7 +9,8 @@ from ...metrics.goals import Outcome
 from ...metrics.listing import CELLS
 from ...metrics.point import OperatingPoint
 from ...metrics.search import Objective
-from ...metrics.summary import point_at_far, resolves
+from ...metrics.summary import is_beyond, point_at_far, resolves
+from ...metrics.system import rows_in
 from ...text import numbers
 from ...text.words import Words
 from ..formulas import Explainer, value_of
@@ -62,7 +63,8 @@ class Numbers(View):
         ]
         if setting.shows_cost:
             cost = numbers.number(counts.cost(setting.assume.fp_cost, setting.assume.fn_cost))
-            cells.append(Cell(cost, words("metric.cost"), below.get("cost", ""), metric="cost"))
+            cell = Cell(cost, words("metric.cost"), below.get("cost", ""), metric="cost")
+            cells.append(replace(cell, lit=moment.hovered in ("fp", "fn")))
         if setting.sought == "flagged":
             cells.append(
                 Cell(words.count(counts.flagged), words("metric.flagged"), metric="flagged")
@@ -74,6 +76,8 @@ class Numbers(View):
             notes.insert(0, explainer.sentence(metric) if metric else prompt)
         if moment.outcome and not moment.outcome.met:
             notes.insert(0, self._unmet(moment.outcome))
+        elif moment.outcome and is_beyond(setting.scores, moment.outcome.goal):
+            notes.insert(0, words("note.goal_beyond", steps=_steps(setting)))
         return Readout("readout", "", (*cells, *self.fixed), tuple(notes))
 
     def _intervals(self, point: OperatingPoint) -> dict[str, str]:
@@ -139,6 +143,14 @@ def goal_text(goal: Goal, words: Words) -> str:
     return text if goal.target is None else text.replace("…", numbers.exact(goal.target))
 
 
+def _steps(setting: Setting) -> str:
+    """Say how finely the negatives measure a rate."""
+    count = rows_in(setting.scores.negative)
+    return setting.words(
+        "targets.steps", count=numbers.count(count), step=numbers.number(1 / count)
+    )
+
+
 def tar_cell(setting: Setting, far: float) -> Cell:
     """Return TAR at a target FAR, with the FAR reached or a warning that the data is too small."""
     words, scores = setting.words, setting.scores
@@ -147,8 +159,7 @@ def tar_cell(setting: Setting, far: float) -> Cell:
         return Cell(words("undefined"), hint=words("why.no_far"))
     reached = words("targets.reached", far=words.rate(point.far))
     if not resolves(scores, far):
-        count, step = numbers.count(scores.n_negative), numbers.number(1 / scores.n_negative)
-        hint = f"{reached}. {words('targets.steps', count=count, step=step)}"
+        hint = f"{reached}. {_steps(setting)}"
         return Cell(words.rate(point.tar), below=words("targets.beyond"), hint=hint)
     if setting.intervals:
         interval = setting.interval_text(setting.system.intervals.tar_at(far))

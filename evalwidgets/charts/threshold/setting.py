@@ -97,7 +97,8 @@ class Setting:
             positive == 1 and self.names.get(1, "1") in ("1", "True") and negative is not None
         ):
             return self.words("class.negative"), self.words("class.positive")
-        return self.names.get(negative, self.words("class.rest")), self.name_of(positive)
+        rest = self.name_of(negative) if negative in self.names else self.words("class.rest")
+        return rest, self.name_of(positive)
 
     def name_of(self, label: Any) -> str:
         """Return what to call a class. A bare number is called a class."""

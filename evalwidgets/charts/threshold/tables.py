@@ -26,6 +26,7 @@ class _Rates(View):
         super().__init__(setting)
         self.metrics = ("far", "frr", "hter") if setting.verifying else ("tpr", "fpr", "precision")
         names = [self.words(f"metric.{metric}") for metric in self.metrics]
+        names += [self.words("metric.cost")] * setting.shows_cost
         self.heading = heading(
             "", self.words("table.positives"), self.words("table.negatives"), *names
         )
@@ -45,6 +46,9 @@ class _Rates(View):
             cell = explainer.cell(metric, None, explain=False)
             below = "" if cell.hint else setting.interval_text(found[metric])
             cells.append(Cell(cell.text, below=below, hint=cell.hint))
+        if setting.shows_cost:
+            cost = explainer.counts.cost(setting.assume.fp_cost, setting.assume.fn_cost)
+            cells.append(Cell(numbers.number(cost)))
         return cells
 
 

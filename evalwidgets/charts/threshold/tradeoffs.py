@@ -8,6 +8,7 @@ import numpy as np
 from ...metrics.point import Counts, ratio
 from ...metrics.scores import Scores
 from ...metrics.system import rows_in
+from ...text import numbers
 from ..marks import MUTED, Key, Mark
 from ..paths import cut, filled_in, guides, stepped
 from ..scales import Scale, linear, logarithmic, probit
@@ -73,6 +74,11 @@ class Det(_EerCurve):
         high = 0.6 if missed < 0.15 else 0.995
         across = probit(self.smallest("negative"), min(zoom, high))
         return across, probit(self.smallest("positive"), high)
+
+    def figure(self, scores: Scores) -> str:
+        if not scores.has_both_classes:
+            return super().figure(scores)
+        return self.words("figure.eer", value=f"{numbers.number(100 * scores.eer, 3)}%")
 
     def label(self, metric: str) -> str:
         return f"{super().label(metric)} (%)"

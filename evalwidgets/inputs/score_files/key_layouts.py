@@ -80,6 +80,7 @@ def _paired(
         raise InputError(
             f"Trials are joined on their ids, never on row order, but {scores.source} has "
             f"{describe(scores)}, while {key.source} has {describe(key)}. "
-            "Give both files the same id columns, or headers that name them alike."
+            "Give both files the same id columns, or headers that name them alike. "
+            "For one file a class, pass genuine= and impostor=."
         )
     return ids, key_ids
