@@ -83,7 +83,8 @@ def _many_impostors(impostors, genuine, chunk):
 
 
 def _in_new_process(work, *arguments):
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+    # A spawned process would inherit this one's peak of memory.
+    with ProcessPoolExecutor(1, mp_context=get_context("forkserver")) as pool:
         return pool.submit(work, *arguments).result()
 
 

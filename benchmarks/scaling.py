@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,7 @@ Calls = Iterator[tuple[str, Callable[[], object]]]
 
 def _engine(n: int) -> Calls:
     y, score = scored(n)
-    rival, weight = score + scored(n, seed=1)[1], np.random.default_rng(0).random(n)
+    rival, weight = score + scored(n, seed=1)[1], np.random.default_rng(2).random(n)
     scores, pair, matrix = (
         ew.Scores.from_predictions(y, score),
         labels(n, 100),
@@ -51,9 +50,9 @@ def _engine(n: int) -> Calls:
         yield work, lambda how=how: ew.ClassScores.from_predictions(*matrix).auc(how)
 
 
-def _assigning(widget: object, trait: str, *values: object) -> Callable[[], None]:
-    turns = cycle(values)
-    return lambda: setattr(widget, trait, next(turns))
+def _assigning(widget: object, trait: str, *values: object) -> Callable[[], object]:
+    """Assign both values in each run, as one may cost more than the other."""
+    return lambda: [setattr(widget, trait, value) for value in values]
 
 
 def _widgets(n: int) -> Calls:
@@ -67,12 +66,12 @@ def _widgets(n: int) -> Calls:
     yield "`VerificationWidget`", lambda: ew.VerificationWidget(*sides).close()
     yield "`ConfusionMatrixWidget`, 100 classes", lambda: ew.ConfusionMatrixWidget(*pair).close()
     widget, matrix = ew.ROCWidget(y, score), ew.ConfusionMatrixWidget(*pair)
-    yield "`threshold =`", _assigning(widget, "threshold", 0.3, 0.6)
-    yield "`goal =`", _assigning(widget, "goal", "f1", "youden")
-    yield "`prevalence =`", _assigning(widget, "prevalence", 0.01, 0.02)
+    yield "`threshold =`, twice", _assigning(widget, "threshold", 0.3, 0.6)
+    yield "`goal =`, twice", _assigning(widget, "goal", "f1", "youden")
+    yield "`prevalence =`, twice", _assigning(widget, "prevalence", 0.01, 0.02)
     widget.goal = widget.prevalence = None
     yield (
-        "`views =`",
+        "`views =`, twice",
         _assigning(widget, "views", ["pr", "det", "calibration"], ["roc", "cost", "metrics"]),
     )
     yield "`set_data`", lambda: widget.set_data(y, score)
@@ -81,9 +80,9 @@ def _widgets(n: int) -> Calls:
     with tempfile.TemporaryDirectory() as folder:
         yield "`savefig`", lambda: widget.savefig(Path(folder, "figure.png"))
         yield "`report`", lambda: widget.report(Path(folder, "report.html"))
-    yield "Matrix `hovered =`", _assigning(matrix, "hovered", (1, 2), (3, 4))
-    yield "Matrix `selected =`", _assigning(matrix, "selected", (1, 2), (3, 4))
-    yield "Matrix `order =`", _assigning(matrix, "order", "cluster", "f1")
+    yield "Matrix `hovered =`, twice", _assigning(matrix, "hovered", (1, 2), (3, 4))
+    yield "Matrix `selected =`, twice", _assigning(matrix, "selected", (1, 2), (3, 4))
+    yield "Matrix `order =`, twice", _assigning(matrix, "order", "cluster", "f1")
     widget.close()
     matrix.close()
 
@@ -95,7 +94,7 @@ def growth() -> Iterator[Result]:
     for n in SIZES:
         for calls in (_engine, _widgets):
             for name, work in calls(n):
-                times.setdefault(name, []).append(seconds(work, 0.2))
+                times.setdefault(name, []).append(seconds(work, 1.5 if n == 10**7 else 0.2))
                 if n >= 10**6:
                     peaks.setdefault(name, []).append(peak_bytes(work))
     for name, found in times.items():

@@ -178,14 +178,14 @@ def threshold_table(scores: Scores, **assumptions: Any) -> "pd.DataFrame":
     import pandas as pd
 
     assume, sweep = Assumptions(**assumptions), scores.sweep()
+    first = scores.strictest()
+    sweep.threshold[0] = first.threshold
+    if first.flagged:  # An infinite score leaves no threshold that accepts nothing.
+        sweep = sweep.take(slice(1, None))
     weighed = sweep.reweighted(assume.prevalence_for(scores))
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {name: getattr(sweep, name) for name in ("threshold", *CELLS)}
         | {rate: getattr(weighed, rate) for rate in RATES}
-        | {"cost": weighed.cost(assume.fp_cost, assume.fn_cost)}
+        | {"cost": weighed.cost(assume.fp_cost, assume.fn_cost)},
+        copy=False,
     )
-    first = scores.strictest()
-    if first.flagged:  # An infinite score leaves no threshold that accepts nothing.
-        return table.iloc[1:].reset_index(drop=True)
-    table.loc[0, "threshold"] = first.threshold
-    return table
