@@ -111,7 +111,7 @@ def test_a_third_class_must_be_placed(write):
         (THREE, {"layout": "bob-5"}, "layout='bob-5' has the fields"),
         (THREE, {"layout": "kaldi"}, "not a layout for one file.*'bob-4'"),
         ("1 0.5\n".encode("utf-16"), {}, "not UTF-8"),
-        (gzip.compress(b"1 0.5\n" * 999)[:-9], {}, "cannot be read"),
+        (gzip.compress(b"1 0.5\n" * 999, mtime=0)[:-9], {}, "cannot be read"),
     ],
 )
 def test_a_file_that_is_unclear_says_what_to_do(write, text, options, message):
