@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 # The least rest between two updates, in seconds. A slow update is followed by a rest as long.
-# Any less and, on two cores, updates queue in the browser, where the kernel cannot drop them.
-_REST = 0.03
+# About one frame: more adds lag, and less only queues updates in the browser.
+_REST = 0.015
 
 
 def later(delay: float, work: Callable[[], None]) -> asyncio.TimerHandle | None:
