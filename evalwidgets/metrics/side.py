@@ -106,7 +106,7 @@ class Side:
         """Return the position of the first key that `limit` accepts, for a float or an array."""
         keys = self._as_compared
         # Searching for a Python float would make NumPy convert the whole array.
-        position = keys.searchsorted(keys.dtype.type(self.rounded(limit)))
+        position = keys.searchsorted(np.asarray(self.rounded(limit), keys.dtype))
         return position if position.ndim else int(position)
 
     @cached_property
@@ -119,7 +119,8 @@ class Side:
         if isinstance(limit, float) and abs(limit) < 65_504:  # The largest float16.
             return self.precision(limit)
         with np.errstate(over="ignore"):
-            return self.precision(limit)
+            # Calling the type would make a scalar of a one-item array in NumPy 2.0.
+            return np.asarray(limit, self.precision)[()]
 
     def positions(self, keys: np.ndarray) -> np.ndarray:
         """Return how many of this side's keys lie below each of the ascending `keys`."""

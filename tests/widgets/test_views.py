@@ -93,7 +93,7 @@ def test_each_colour_of_the_histogram_holds_its_cell(name):
 def test_calibration_is_scikit_learns(name):
     y, s, _ = plain_arrays(name)
     widget = ROCWidget(y, s.astype(float), views=["calibration"])
-    observed, predicted = calibration_curve(y, s.astype(float), n_bins=10)
+    observed, predicted = calibration_curve(y, s.astype(float), n_bins=10, strategy="uniform")
     assert np.allclose(screen.dots(widget, "calibration"), np.c_[predicted, observed])
 
 
