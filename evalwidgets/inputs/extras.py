@@ -38,16 +38,15 @@ def by_argument(value: Any, name: str) -> dict[str, Any]:
 
 
 def joined_trials(genuine: Any, impostor: Any) -> dict[str, Any]:
-    """Return two pandas series as one, in the order in which their rows are counted, by name."""
-    pairs = zip(
-        by_model(genuine, "genuine").values(), by_model(impostor, "impostor").values(), strict=False
-    )
-    for sides in pairs:
-        if all(map(has_index, sides)):
+    """Return each system's two pandas series as one, in the order of its rows, by name."""
+    impostors, joined = by_model(impostor, "impostor"), {}
+    for model, scores in by_model(genuine, "genuine").items():
+        if has_index(scores) and has_index(impostors.get(model)):
             import pandas as pd
 
-            return {"pd.concat([genuine, impostor])": pd.concat(sides)}
-    return {}
+            names = ", ".join(argument_name(side, model) for side in ("genuine", "impostor"))
+            joined[f"pd.concat([{names}])"] = pd.concat([scores, impostors[model]])
+    return joined
 
 
 def refuse_labels_as_genuine(genuine: np.ndarray, impostor: np.ndarray) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs.arrays import aligned, resolve
+from ..inputs.arrays import aligned, refuse_shuffled, resolve
 from ..inputs.chunks import is_chunked
 from ..inputs.errors import InputError
 from ..inputs.extras import (
@@ -14,6 +14,7 @@ from ..inputs.extras import (
     argument_name,
     as_groups,
     as_pair,
+    by_argument,
     by_model,
     even_folds,
     identity_codes,
@@ -54,6 +55,8 @@ def verification_study(
     impostors = (
         dict.fromkeys(genuines) if impostor is None else by_model(impostor, "impostor", genuines)
     )
+    refuse_shuffled(by_argument(genuines, "genuine"))
+    refuse_shuffled(by_argument(impostors, "impostor"))
     held = _held_out(holdout, list(genuines))
     extras = {"groups": groups, "identities": identities, "folds": folds}
     systems = {}
@@ -122,7 +125,7 @@ def _system(samples: dict[str, Any], direction: str | None, extras: dict[str, An
     genuine, impostor = two_samples(None, **samples)
     refuse_labels_as_genuine(genuine, impostor)
     joined: dict[str, Any] = {
-        name: value if isinstance(value, Number) else per_trial(value, name, genuine, impostor)
+        name: value if isinstance(value, Number) else per_trial(value, name, *samples.values())
         for name, value in given.items()
     }
     is_genuine = np.repeat([True, False], [len(genuine), len(impostor)])

@@ -342,7 +342,8 @@ def _read(
     """Return the data, what shows its rows, and the names given to classes, if any."""
     confusion = Confusion.from_predictions(y_true, y_pred, **options)
     matrix, rows = confusion.matrix, confusion.rows
-    beside = {"y_true": y_true, "y_pred": y_pred, "y_score": options.get("y_score")}
+    beside = {"y_true": y_true, "y_pred": y_pred}
+    beside |= {name: options.get(name) for name in ("y_score", "sample_weight")}
     size = len(rows.true) if rows else None
     source = row_source(size, options.get("data"), images, render, beside)
     if display_labels is None:

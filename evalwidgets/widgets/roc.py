@@ -133,7 +133,8 @@ def _read(
     study = classifier_study(y_true, y_score, **options)
     first = study[study.names[0]]
     size = len(first.rows.score) if first.rows else None
-    beside = {"y_true": y_true, **by_argument(y_score, "y_score"), "groups": options.get("groups")}
+    beside = {"y_true": y_true, **by_argument(y_score, "y_score")}
+    beside |= {name: options.get(name) for name in ("sample_weight", "groups")}
     source = row_source(size, options.get("data"), images, render, beside)
     two = [label for label in first.labels if label is not None]
     classes = study.classes.labels if study.classes else in_order({"y_true": two})

@@ -89,6 +89,39 @@ def test_rows_to_show_must_be_in_the_order_of_the_scores(build, source):
         build(**source)
 
 
+def sides(column):
+    return column[FRAME.label == "fraud"], column[FRAME.label == "ok"]
+
+
+@pytest.mark.parametrize("side", [0, 1], ids=["genuine", "impostor"])
+@pytest.mark.parametrize("other", ["system", "groups", "folds"])
+def test_all_that_describes_a_trial_must_be_in_one_order(other, side):
+    def build(second):
+        if other != "system":
+            return ew.VerificationWidget(*sides(FRAME.new), **{other: second})
+        pairs = zip(sides(FRAME.new), second, strict=True)
+        return ew.VerificationWidget(*({"a": a, "b": b} for a, b in pairs))
+
+    second = [*sides(FRAME.old if other == "system" else FRAME.old > 0.5)]
+    build(second).close()
+    second[side] = second[side][::-1]
+    with pytest.raises(ew.InputError, match="same index in different orders"):
+        build(second)
+
+
+def test_every_system_must_be_in_the_order_of_the_rows_to_show():
+    first, second = FRAME.new, FRAME.old[::-1]
+    genuine, impostor = {"a": first[:150], "b": second[:150]}, {"a": first[150:], "b": second[150:]}
+    with pytest.raises(ew.InputError, match=r"genuine\['b'\].*same index in different orders"):
+        ew.VerificationWidget(genuine, impostor, data=FRAME)
+
+
+@pytest.mark.parametrize("kind", [ew.ROCWidget, ew.ConfusionMatrixWidget])
+def test_weights_must_be_in_the_order_of_the_rows_to_show(kind):
+    with pytest.raises(ew.InputError, match="same index in different orders"):
+        kind(IS_FRAUD, IS_FRAUD, sample_weight=SHUFFLED.old, data=FRAME)
+
+
 @pytest.mark.parametrize("kind", [ew.ROCWidget, ew.ConfusionMatrixWidget])
 def test_features_must_be_in_the_order_of_the_labels(kind):
     with pytest.raises(ew.InputError, match="same index in different orders"):
