@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from .arrays import refuse_shuffled
+from .confusion import positive_class
 from .errors import InputError
-from .labels import binary_pair, plain
+from .labels import plain
 
 
 def estimator_scores(estimator: Any, X: Any) -> tuple[Any, list[Any]]:
@@ -50,7 +51,7 @@ def model_scores(estimators: Mapping[Any, Any], X: Any) -> tuple[dict[Any, Any],
 
 def directions(scores: Mapping[Any, Any], classes: list[Any], pos_label: Any) -> dict[Any, str]:
     """Return each model's direction. A margin keeps its sign: it is low for the first class."""
-    positive = (binary_pair(classes) or (None, None))[1] if pos_label is None else plain(pos_label)
+    positive = positive_class(classes, None) if pos_label is None else plain(pos_label)
     is_first = isinstance(positive, Hashable) and positive == classes[0]
     return {name: "<=" if is_first and np.ndim(s) == 1 else ">=" for name, s in scores.items()}
 

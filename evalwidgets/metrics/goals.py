@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..inputs.goals import Goal
 from ..inputs.options import as_amount, as_open_rate
-from .point import OperatingPoint, ratio
+from .point import Counts, OperatingPoint, Value, ratio
 from .scores import Scores
 from .search import UnreachableError
 
@@ -27,6 +27,10 @@ class Assumptions:
     def prevalence_for(self, scores: Scores) -> float | None:
         """Return the prevalence to re-weight these scores to, which takes both classes."""
         return self.prevalence if scores.has_both_classes else None
+
+    def cost(self, counts: Counts[Value]) -> Value:
+        """Return the cost per row of counts that are already re-weighted."""
+        return counts.cost(self.fp_cost, self.fn_cost)
 
     def iso_cost_slope(self, point: OperatingPoint) -> float:
         """Return the rise in TPR that pays for a unit rise in FPR."""

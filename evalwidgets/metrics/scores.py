@@ -142,9 +142,8 @@ class Scores(Search):
 
         def side(at: int) -> tuple[np.ndarray, np.ndarray | None]:
             mask = ~rows.is_positive if at else rows.is_positive
-            return _picked(rows.score, mask), None if rows.weight is None else _picked(
-                rows.weight, mask
-            )
+            weights = None if rows.weight is None else _picked(rows.weight, mask)
+            return _picked(rows.score, mask), weights
 
         scores._sort(side, key_type(rows.score), len(rows.score))
         return scores

@@ -109,11 +109,9 @@ def resolves(scores: Scores, far: float) -> bool:
 
 def is_beyond(scores: Scores, goal: Goal) -> bool:
     """Tell whether a goal asks for an FPR too small for these negatives to measure."""
-    return (
-        goal.kind == "fpr"
-        and bool(goal.target and scores.n_negative)
-        and not resolves(scores, goal.target or 0)
-    )
+    if goal.kind != "fpr" or not goal.target or not scores.n_negative:
+        return False
+    return not resolves(scores, goal.target)
 
 
 def detection_cost(scores: Scores, assume: Assumptions) -> float:
@@ -128,7 +126,7 @@ def _measured(system: System, threshold: float, assume: Assumptions) -> dict[str
     return {
         "counts": {cell: getattr(point, cell) for cell in CELLS},
         "rates": {rate: getattr(weighed, rate) for rate in RATES},
-        "expected_cost": weighed.cost(assume.fp_cost, assume.fn_cost),
+        "expected_cost": assume.cost(weighed),
         "intervals": dict(system.intervals.rates(point, RATES, prevalence)),
     }
 
@@ -186,6 +184,6 @@ def threshold_table(scores: Scores, **assumptions: Any) -> "pd.DataFrame":
     return pd.DataFrame(
         {name: getattr(sweep, name) for name in ("threshold", *CELLS)}
         | {rate: getattr(weighed, rate) for rate in RATES}
-        | {"cost": weighed.cost(assume.fp_cost, assume.fn_cost)},
+        | {"cost": assume.cost(weighed)},
         copy=False,
     )

@@ -64,5 +64,5 @@ def _merit(point: OperatingPoint, kind: str, assume: Assumptions) -> float:
         case "fbeta":
             return point.fbeta(assume.beta)
         case "cost":
-            return point.cost(assume.fp_cost, assume.fn_cost)
+            return assume.cost(point)
     return OBJECTIVES[kind](point)

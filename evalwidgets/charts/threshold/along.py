@@ -141,8 +141,7 @@ class Cost(Metrics):
         return {"cost": series_color(0)}
 
     def values(self, counts: Counts[Any]) -> list[Any]:
-        assume = self.setting.assume
-        return [counts.reweighted(self.setting.prevalence).cost(assume.fp_cost, assume.fn_cost)]
+        return [self.setting.assume.cost(counts.reweighted(self.setting.prevalence))]
 
     def y_scale(self, curves: list[np.ndarray]) -> Scale:
         return linear(0, float(curves[0].max()) or 1.0)

@@ -62,9 +62,10 @@ class Numbers(View):
             for name in self.metrics
         ]
         if setting.shows_cost:
-            cost = numbers.number(counts.cost(setting.assume.fp_cost, setting.assume.fn_cost))
-            cell = Cell(cost, words("metric.cost"), below.get("cost", ""), metric="cost")
-            cells.append(replace(cell, lit=moment.hovered in ("fp", "fn")))
+            cost, lit = numbers.number(setting.assume.cost(counts)), moment.hovered in ("fp", "fn")
+            cells.append(
+                Cell(cost, words("metric.cost"), below.get("cost", ""), metric="cost", lit=lit)
+            )
         if setting.sought == "flagged":
             cells.append(
                 Cell(words.count(counts.flagged), words("metric.flagged"), metric="flagged")
@@ -86,7 +87,7 @@ class Numbers(View):
             name: partial(value_of, metric=name, beta=assume.beta) for name in self.metrics
         }
         if setting.shows_cost:
-            formulas["cost"] = lambda counts: counts.cost(assume.fp_cost, assume.fn_cost)
+            formulas["cost"] = assume.cost
         found = setting.system.intervals.rates(point, formulas, setting.prevalence)
         return {name: setting.interval_text(interval) for name, interval in found.items()}
 

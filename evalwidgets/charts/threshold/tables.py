@@ -47,8 +47,7 @@ class _Rates(View):
             below = "" if cell.hint else setting.interval_text(found[metric])
             cells.append(Cell(cell.text, below=below, hint=cell.hint))
         if setting.shows_cost:
-            cost = explainer.counts.cost(setting.assume.fp_cost, setting.assume.fn_cost)
-            cells.append(Cell(numbers.number(cost)))
+            cells.append(Cell(numbers.number(setting.assume.cost(explainer.counts))))
         return cells
 
 
