@@ -3,7 +3,6 @@
 import io
 import math
 import re
-from html import unescape
 
 import bqplot
 import ipywidgets
@@ -11,36 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from evalwidgets import ConfusionMatrixWidget
 from tests.widgets import screen
 
-control, parts = screen.control, screen.descendants
-
-
-@pytest.fixture
-def show():
-    """Make widgets, and close them after the test."""
-    made = []
-
-    def make(*args, via=ConfusionMatrixWidget, **options):
-        made.append(via(*args, **options))
-        return made[-1]
-
-    yield make
-    for widget in made:
-        widget.close()
-
-
-def html(widget):
-    return re.sub(r"<style>.*?</style>", "", screen.html(widget), flags=re.S)
-
-
-def plain(markup):
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
-
-
-def section(widget, name):
-    return re.search(rf'<section class="[^"]*ew-{name}".*?</section>', html(widget), re.S)[0]
+control, html, plain, section = screen.control, screen.content, screen.plain, screen.section
 
 
 def sentence(widget):

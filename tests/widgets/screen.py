@@ -18,10 +18,22 @@ def html(widget):
     return "".join(w.value for w in descendants(widget) if isinstance(w, ipywidgets.HTML))
 
 
+def content(widget):
+    """The HTML without its style sheet."""
+    return re.sub(r"<style>.*?</style>", "", html(widget), flags=re.S)
+
+
+def plain(markup):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
 def text(widget):
     """All text outside the plots, with a space for each tag."""
-    markup = re.sub(r"<style>.*?</style>", "", html(widget), flags=re.S)
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+    return plain(content(widget))
+
+
+def section(widget, name):
+    return re.search(rf'<section class="[^"]*ew-{name}".*?</section>', content(widget), re.S)[0]
 
 
 def numbers(widget):
@@ -37,8 +49,7 @@ def matrix(widget):
 
 def table(widget, name):
     """A table's rows below its heading, as the main text of each cell."""
-    section = re.search(rf'<section class="[^"]*ew-{name}".*?</section>', html(widget), re.S)[0]
-    rows = re.findall(r"<tr>(.*?)</tr>", section, re.S)[1:]
+    rows = re.findall(r"<tr>(.*?)</tr>", section(widget, name), re.S)[1:]
     return [[unescape(cell) for cell in re.findall(r"<b\b[^>]*>([^<]*)</b>", row)] for row in rows]
 
 

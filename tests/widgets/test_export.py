@@ -14,7 +14,6 @@ from evalwidgets import ConfusionMatrixWidget, InputError, ROCWidget, Verificati
 from tests.widgets import matrix_screen as screen
 from tests.widgets.matrix_screen import noisy
 
-show = screen.show
 EVERY_VIEW = ["matrix", "roc", "pairs", "classes"]
 Y, SCORES = noisy(2, 300)
 S = SCORES[:, 1]

@@ -18,7 +18,6 @@ from evalwidgets.charts.palette import CELL_COLORS
 from tests.widgets import matrix_screen as screen
 from tests.widgets.matrix_screen import grid, noisy, sentence, shows, table, ticks
 
-show = screen.show
 from_matrix = ConfusionMatrixWidget.from_matrix
 
 SIZES = ["small", "medium", "large"]

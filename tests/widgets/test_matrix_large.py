@@ -12,7 +12,6 @@ from evalwidgets.text.words import Words
 from tests.widgets import matrix_screen as screen
 from tests.widgets.matrix_screen import control, grid, marked, noisy, shows, table, ticks
 
-show = screen.show
 words = Words("en")
 
 

@@ -9,7 +9,6 @@ from matplotlib.textpath import text_to_path
 from evalwidgets.text.names import extent, shortened, width, wrapped
 from tests.widgets import matrix_screen as screen
 
-show = screen.show
 texts = st.text("ab .猫\n", max_size=40)
 
 

@@ -17,7 +17,6 @@ from evalwidgets import InputError, ROCWidget
 from tests.widgets import matrix_screen as screen
 from tests.widgets.matrix_screen import control, html, table
 
-show = screen.show
 GREY = np.random.default_rng(0).integers(0, 256, (8, 8), np.uint8)
 GREY[0, :2] = 0, 255
 RGB = np.dstack([GREY, GREY.T, 255 - GREY])
